@@ -4,9 +4,10 @@ import { activeIntent } from "../src/engine/select.ts";
 import { FORMAT_VERSION } from "../src/events/envelope.ts";
 import { idsAfter } from "../src/ledger/ids.ts";
 import { readEvents } from "../src/ledger/read.ts";
-import { digestOf, lineOf, seal } from "../src/ledger/seal.ts";
+import { lineOf, seal } from "../src/ledger/seal.ts";
 import { ledgerDir } from "../src/method/layout.ts";
 import { currentSlot, refOf } from "../src/projections/slots.ts";
+import { sha256 } from "../src/workspace/digests.ts";
 import { writeAtomic } from "../src/workspace/files.ts";
 
 /** A checkout starts a segment whenever git's index changes. */
@@ -15,7 +16,7 @@ export const EVENTS_PER_SEGMENT = 100;
 /** Twenty events of everyday work, in transactions. Sensors make up 60%, as they do in upstream's public records. */
 function round(slot, at: number) {
   const path = `src/cart/module-${at % 40}.ts`;
-  const digest = digestOf(`${at}`);
+  const digest = sha256(`${at}`);
   const run = (type: string, sensor: string, findings = 0) => [
     type,
     "engine",
@@ -58,7 +59,7 @@ export function multiply({ root, env }, copies: number): void {
 function stored({ actor, at, data, id, parents, root, tx, type }) {
   const before = JSON.stringify({ actor, at, data }).slice(0, -1);
   const after = JSON.stringify({ id, parents, root, tx, type, v: FORMAT_VERSION }).slice(1);
-  const hash = digestOf(`${before},${after}`);
+  const hash = sha256(`${before},${after}`);
   return { hash, line: `${before},"hash":"${hash}",${after}\n` };
 }
 

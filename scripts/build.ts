@@ -1,7 +1,8 @@
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { type BuildOptions, build } from "esbuild";
-import { readText, sha256, writeAtomic } from "../src/workspace/files.ts";
+import { sha256 } from "../src/workspace/digests.ts";
+import { readText, writeAtomic } from "../src/workspace/files.ts";
 import { CHUNK_OPTIONS, joinChunks } from "./chunks.ts";
 import { lazyModules } from "./lazy-modules.ts";
 
@@ -9,16 +10,20 @@ const root = join(import.meta.dirname, "..");
 /** As long as the id that replaces it. */
 const ID_PLACEHOLDER = "__AIDLC_BUILD_ID__";
 
+/** The bundles are copied into projects, where `eslint --fix .` would find them. */
 const NO_LINT = "/* eslint-disable */";
 
-const lazy = lazyModules(root);
+const entry = (imports: string, run: string) => `${imports}
+  import { processTerminal } from "./src/cli/terminal.ts";
+  export const run = async (argv, terminal = processTerminal()) => ${run};`;
 
 /** Each bundle exports the `run` that src/cli/main.ts calls. */
 const ENTRIES = {
-  "cli.cjs": `export { runCli as run } from "./src/cli/run.ts";`,
-  "hook.cjs": `export const run = async ([word, ...args], terminal) => word === "hook"
-    ? (await import("./src/hooks/run.ts")).runHook(args, terminal)
-    : (await import("./src/hooks/statusline.ts")).runStatusline(terminal);`,
+  "cli.cjs": entry(`import { runCli } from "./src/cli/run.ts";`, "runCli(argv, terminal)"),
+  "hook.cjs": entry(
+    `import { runHook } from "./src/hooks/run.ts";`,
+    `argv[0] === "hook" ? runHook(argv.slice(1), terminal) : (await import("./src/hooks/statusline.ts")).runStatusline(terminal)`,
+  ),
 };
 
 /**
@@ -30,7 +35,7 @@ const toAscii = (code: string) =>
     wide ? `\\u${wide.charCodeAt(0).toString(16).padStart(4, "0")}` : kept,
   );
 
-async function bundle(options: BuildOptions) {
+async function bundle(options: BuildOptions, forHooks = false) {
   const { outputFiles, metafile } = await build({
     absWorkingDir: root,
     bundle: true,
@@ -42,11 +47,9 @@ async function bundle(options: BuildOptions) {
     // Code that is run through `vm.Script` has no `import()`. Chunks lose theirs when they are joined.
     supported: { "dynamic-import": options.splitting === true, "template-literal": false },
     define: { AIDLC_BUILD_ID: JSON.stringify(ID_PLACEHOLDER), "import.meta.dirname": "__dirname" },
-    plugins: [lazy],
+    plugins: [lazyModules(root, forHooks)],
     // A lazy module has only the functions that the sources call.
     logOverride: { "import-is-undefined": "error" },
-    // The bundles are copied into projects, where `eslint --fix .` would find them.
-    banner: { js: NO_LINT },
     minify: true,
     legalComments: "none",
     preserveSymlinks: true,
@@ -56,7 +59,7 @@ async function bundle(options: BuildOptions) {
     metafile: true,
   });
   const text = options.splitting ? joinChunks(outputFiles, metafile) : outputFiles.map((file) => file.text).join("");
-  return { text: toAscii(text), inputs: Object.keys(metafile.inputs) };
+  return { text: `${options.banner ? "" : `${NO_LINT}\n`}${toAscii(text)}`, inputs: Object.keys(metafile.inputs) };
 }
 
 function read(path: string): string {
@@ -79,7 +82,7 @@ function notices(inputs: string[]): string {
 const bundles = await Promise.all([
   ...Object.entries(ENTRIES).map(async ([name, contents]) => ({
     name,
-    ...(await bundle({ stdin: { contents, resolveDir: root }, ...CHUNK_OPTIONS })),
+    ...(await bundle({ stdin: { contents, resolveDir: root }, ...CHUNK_OPTIONS }, name === "hook.cjs")),
   })),
   bundle({
     entryPoints: ["src/cli/main.ts"],

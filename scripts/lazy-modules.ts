@@ -1,16 +1,23 @@
 import { readdirSync, readFileSync } from "node:fs";
-import { join } from "node:path";
+import { join, relative, resolve } from "node:path";
 import type { Plugin } from "esbuild";
 import { AT_ONCE } from "./chunks.ts";
 
 /** Each takes a large share of a hook's time to load, and most runs that import it never call it. */
-const LAZY = /^(node:(crypto|child_process)|zod\/mini|jsonc-parser|smol-toml)$/;
+const LAZY = /^(node:(crypto|child_process)|zod\/mini|jsonc-parser|smol-toml|js-sha256\/.*)$/;
+
+/** Ours, in the hook bundle: a tool call's code imports them, and few calls get that far. */
+const LAZY_IN_HOOKS = `documents/edit documents/markdown documents/plan documents/review documents/testing-contract
+  events/check guards/effects/patches guards/integrity/commands guards/integrity/discard guards/integrity/shared-files
+  ledger/read projections/evolve/all projections/views/state-file projections/views/registry
+  workspace/settings-schema ledger/ids ledger/segment-text policy/suggest commands/stage/review commands/settings/store guards/new-text workspace/markdown-files workspace/check-json import/originals workspace/ignore-matcher`
+  .split(/\s+/)
+  .map((name) => `src/${name}.ts`);
 
 /** Bun's own functions do the same, and save the 5 ms that loading node:crypto takes there. */
 const UNDER_BUN: Record<string, string> = {
   "node:crypto createHash": "(name) => new Bun.CryptoHasher(name)",
   "node:crypto hash": '(name, data, encoding = "hex") => Bun.CryptoHasher.hash(name, data, encoding)',
-  "node:crypto randomBytes": "(size) => crypto.getRandomValues(Buffer.alloc(size))",
 };
 
 /** What the sources take from a module. Naming only these lets the rest of a package be left out of the bundle. */
@@ -46,11 +53,18 @@ async function forwarder(name: string, used: string[], inChunks: boolean): Promi
     ${exported.join("\n")}`;
 }
 
+/** The same for one of our modules. Importing anything of it but a function fails the build. */
+async function ownForwarder(path: string): Promise<string> {
+  const functions = Object.entries(await import(path)).filter(([, value]) => typeof value === "function");
+  return `const load = () => ${AT_ONCE}(import(${JSON.stringify(path)}));
+    ${functions.map(([name]) => `export const ${name} = (...args) => load().${name}(...args);`).join("\n")}`;
+}
+
 /** For a package that requires the module, and may want any part of it. */
 const proxy = (name: string) => `module.exports = new Proxy({}, { get: (_, key) => require("${name}")[key] });`;
 
 /** Modules that are slow to load are loaded at their first call, not where they are imported. */
-export function lazyModules(root: string): Plugin {
+export function lazyModules(root: string, forHooks = false): Plugin {
   const sources = readdirSync(join(root, "src"), { recursive: true, encoding: "utf8" })
     .filter((file) => file.endsWith(".ts"))
     .sort()
@@ -63,6 +77,7 @@ export function lazyModules(root: string): Plugin {
         .map((member, at) => `const $${at} = all.${member}; export { $${at} as ${member.replace(".", "$")} };`)
         .join("\n")}`,
     proxy,
+    own: (name) => ownForwarder(join(root, name)),
   };
   return {
     name: "lazy-modules",
@@ -72,6 +87,11 @@ export function lazyModules(root: string): Plugin {
         if (!importer.includes("node_modules"))
           return kind === "import-statement" ? { path, namespace: "lazy" } : undefined;
         return path.startsWith("node:") ? { path, namespace: "proxy" } : undefined;
+      });
+      build.onResolve({ filter: /^\..*\.ts$/ }, ({ path, kind, resolveDir }) => {
+        const name = relative(root, resolve(resolveDir, path)).replaceAll("\\", "/");
+        const isLazy = forHooks && kind === "import-statement" && LAZY_IN_HOOKS.includes(name);
+        return isLazy ? { path: name, namespace: "own" } : undefined;
       });
       build.onResolve({ filter: /^narrow:/ }, ({ path }) => ({
         path: path.slice("narrow:".length),

@@ -1,44 +1,31 @@
-import { basename, dirname, join } from "node:path";
 import { BIN_DIR, RUNTIME_DIR } from "../method/layout.ts";
-import type { Terminal } from "./command.ts";
-import { processTerminal } from "./terminal.ts";
+import { openBundle } from "../runtime/code-cache.ts";
+import { type Chunks, link } from "../runtime/link.ts";
 
 // Built into `aidlc.cjs`: it picks a bundle, runs it and exits.
 
 interface Bundle {
-  run(argv: string[], terminal: Terminal): Promise<number>;
+  run(argv: string[]): Promise<number>;
 }
 
-/** Runs that need much the same code share a cache: one per hook event and tool, or per command. */
-async function cacheFile(argv: string[], terminal: Terminal): Promise<string | undefined> {
-  const here = import.meta.dirname;
-  if (`${basename(dirname(here))}/${basename(here)}` !== BIN_DIR) return undefined;
-  const payload = argv[0] === "hook" ? await terminal.stdin() : "";
-  const kinds = [/"hook_event_name":\s*"(\w+)"/, /"tool_name":\s*"([a-z]+)/i].map(
-    (key) => key.exec(payload)?.[1] ?? "",
-  );
-  const words = argv.slice(0, argv[0] === "engine" || argv[0] === "hook" ? 3 : 1);
-  const name = [...words, ...kinds].filter((word) => /^\w[\w-]{0,24}$/.test(word)).join("-");
-  return join(here, "../..", RUNTIME_DIR, "code", name || "help");
-}
+const runOf = (fetch: (wanted: number[]) => Chunks) => (link(fetch)(0) as Bundle).run;
 
-async function launch(argv: string[], terminal: Terminal): Promise<number> {
-  const isHook = argv[0] === "hook" || argv[0] === "statusline";
+async function launch(argv: string[]): Promise<number> {
+  const name = argv[0] === "hook" || argv[0] === "statusline" ? "hook" : "cli";
   // Spelled out so that `bun build` finds both.
-  if (process.versions.bun)
-    return ((isHook ? require("./hook.cjs") : require("./cli.cjs")) as Bundle).run(argv, terminal);
-  const { loadBundle } = await import("../runtime/code-cache.ts");
-  const path = join(import.meta.dirname, isHook ? "hook.cjs" : "cli.cjs");
-  const { exports, remember } = loadBundle(path, await cacheFile(argv, terminal));
-  const code = await (exports as Bundle).run(argv, terminal);
-  // A mistyped command must not leave a cache behind.
-  if (isHook || code !== 2) remember();
+  if (process.versions.bun) return runOf(() => (name === "hook" ? require("./hook.cjs") : require("./cli.cjs")))(argv);
+  const here = import.meta.dirname;
+  const isInstalled = here.replaceAll("\\", "/").endsWith(`/${BIN_DIR}`);
+  const cacheDir = isInstalled ? `${here.slice(0, -BIN_DIR.length)}${RUNTIME_DIR}/code/${name}` : undefined;
+  const { fetch, remember } = openBundle(here, name, cacheDir);
+  const code = await runOf(fetch)(argv);
+  remember();
   return code;
 }
 
 async function main(argv: string[]): Promise<number> {
   try {
-    return await launch(argv, processTerminal());
+    return await launch(argv);
   } catch (error) {
     const cause = error instanceof Error ? error.message : String(error);
     console.error(

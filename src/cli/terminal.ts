@@ -1,4 +1,5 @@
 import { fstatSync, readSync, writeSync } from "node:fs";
+import { withoutMark } from "../workspace/files.ts";
 import type { Terminal } from "./command.ts";
 
 // Node's stream objects take milliseconds to load, so the descriptors are used directly.
@@ -38,7 +39,7 @@ function readInput(): string {
   for (;;) {
     const chunk = Buffer.allocUnsafe(1 << 16);
     const length = patiently(() => readSync(0, chunk));
-    if (!length) return new TextDecoder().decode(Buffer.concat(chunks));
+    if (!length) return withoutMark(Buffer.concat(chunks).toString());
     chunks.push(chunk.subarray(0, length));
   }
 }

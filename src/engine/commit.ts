@@ -1,11 +1,13 @@
 import { join } from "node:path";
 import { comparable } from "../commands/stage/documents.ts";
 import type { FileEdit } from "../documents/edit.ts";
+import { isBlocked } from "../events/blocked.ts";
 import type { Event } from "../events/vocabulary.ts";
 import { append } from "../ledger/append.ts";
 import { withLock } from "../ledger/lock.ts";
 import { derivedDir } from "../method/layout.ts";
 import { replay } from "../projections/replay.ts";
+import type { State } from "../projections/state.ts";
 import { readText } from "../workspace/files.ts";
 import { keepIfWritable } from "../workspace/keep.ts";
 import type { Project } from "../workspace/project.ts";
@@ -34,9 +36,12 @@ function keepShown(project: Project, record: string, events: Event[]): void {
   }
 }
 
-const changesListing = (intent: Intent, events: Event[]) =>
-  !intent.state.id ||
-  JSON.stringify(listingOf(intent)) !== JSON.stringify(listingOf({ ...intent, state: replay(intent.state, events) }));
+const isAlike = (a: unknown, b: unknown) => a === b || JSON.stringify(a) === JSON.stringify(b);
+const isSameState = (a: State, b: State) =>
+  Object.keys({ ...a, ...b }).every((key) => isAlike(a[key as keyof State], b[key as keyof State]));
+
+/** The compiler holds a refusal's few strings to its schema, and a hook need not load zod to do so again. */
+const UNCHECKED = { ...FOLD, check: () => undefined };
 
 /** Call it under the lock, with a decision made on the ledger as it now is. */
 export function commit(
@@ -49,10 +54,18 @@ export function commit(
   if (edits.length > 0) openJournal(project, { record: intent.record, event: first, edits });
   const signed = events.map((event) => ({ ...event, actor: { ...event.actor, git } }));
   const root = intent.state.id || undefined;
+  const state = replay(intent.state, events);
+  const moved = !isSameState(intent.state, state);
   // Before the append, in case this process dies; after it, in case a reader has listed the record in between.
-  const relisted = changesListing(intent, events);
+  const relisted = !root || (moved && !isAlike(listingOf(intent), listingOf({ ...intent, state })));
   if (relisted) voidListing(project, intent.record);
-  const { ledger, events: sealed } = append(project, intent.ledger, root, signed, FOLD);
+  const { ledger, events: sealed } = append(
+    project,
+    intent.ledger,
+    root,
+    signed,
+    events.every(isBlocked) ? UNCHECKED : FOLD,
+  );
   noteRecorded(project, events);
   if (relisted) voidListing(project, intent.record);
   if (edits.length > 0) applyJournal(project, edits);
@@ -62,6 +75,6 @@ export function commit(
   );
   if (!after) throw new Error(`${intent.record} cannot be read back after a write`);
   keepShown(project, intent.record, events);
-  writeProjections(project, after, { to: intent.ledger.stamp, events: sealed });
+  writeProjections(project, after, { to: intent.ledger.stamp, events: sealed, moved });
   return after;
 }

@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { type RunStage, unlessEmpty } from "../commands/directive/directive.ts";
-import { readText, sha256 } from "../workspace/files.ts";
+import { sha256 } from "../workspace/digests.ts";
+import { readText } from "../workspace/files.ts";
 import type { Project } from "../workspace/project.ts";
 import { sessionState, updateSession } from "./sessions.ts";
 

@@ -1,12 +1,14 @@
 import { join } from "node:path";
 import type { Facts, FullFacts } from "../commands/facts.ts";
 import { idsAfter } from "../ledger/ids.ts";
-import { readText, sha256 } from "../workspace/files.ts";
+import { sha256 } from "../workspace/digests.ts";
+import { readText } from "../workspace/files.ts";
 import { memoryPolicies } from "../workspace/memory.ts";
 import type { Project } from "../workspace/project.ts";
 import { killSwitches } from "../workspace/settings.ts";
 import type { Caller } from "./caller.ts";
 import type { Intent } from "./intent.ts";
+import { rememberedIn } from "./remembered.ts";
 
 const PRESENCE_SWITCH = "AIDLC_SKIP_HUMAN_PRESENCE_GUARD";
 
@@ -17,9 +19,13 @@ export function factsOf(project: Project, intent: Intent, caller: Caller, full?:
   const switches = killSwitches(project);
   const recorded = project.env[PRESENCE_SWITCH] === undefined;
   const lastId = intent.ledger.streams.find(({ root }) => root === intent.state.id)?.lastId;
+  let ids: (() => string) | undefined;
   return {
     now: now.toISOString(),
-    nextId: idsAfter(lastId, now.getTime()),
+    nextId() {
+      ids ??= idsAfter(lastId, now.getTime());
+      return ids();
+    },
     actor: caller.actor,
     name: intent.name,
     home: homeOf(intent),
@@ -30,6 +36,7 @@ export function factsOf(project: Project, intent: Intent, caller: Caller, full?:
     memory: memoryPolicies(project, intent.space),
     read: (path) => readText(join(project.root, path)),
     sha256,
+    remembered: rememberedIn(project, intent.record),
     full,
   };
 }

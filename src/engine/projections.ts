@@ -4,6 +4,7 @@ import type { Envelope } from "../events/envelope.ts";
 import { isUnimported } from "../import/originals.ts";
 import { keepLockAlive, withLock } from "../ledger/lock.ts";
 import { readSegments } from "../ledger/read.ts";
+import { segmentsOf } from "../ledger/recall.ts";
 import { derivedDir, recordDir, registryFile, spaceDir } from "../method/layout.ts";
 import { Refused } from "../policy/refusal.ts";
 import { AUDIT_TITLE, auditRow } from "../projections/views/audit-row.ts";
@@ -87,7 +88,8 @@ function rebuildAudit(project: Project, intent: Intent, path: string): number {
   writeAtomic(path, AUDIT_TITLE);
   let bytes = Buffer.byteLength(AUDIT_TITLE);
   const rows: string[] = [];
-  for (const event of readSegments(project, intent.ledger.segments, FOLD, ({ root }) => root === intent.state.id)) {
+  const segments = segmentsOf(project, intent.ledger);
+  for (const event of readSegments(project, segments, FOLD, ({ root }) => root === intent.state.id)) {
     if (rows.push(auditRow(event)) < ROWS_PER_WRITE) continue;
     bytes += addRows(path, rows.splice(0));
     keepLockAlive();
@@ -119,27 +121,35 @@ function ifWritable(write: () => void): void {
   }
 }
 
+interface Appended {
+  /** The ledger's stamp before. */
+  to: string;
+  events: Envelope[];
+  /** They changed the state. */
+  moved: boolean;
+}
+
 /** Call it under the lock. `appended` lets the audit file grow instead of being rebuilt. */
-export function writeProjections(
-  project: Project,
-  intent: Intent,
-  appended?: { to: string; events: Envelope[] },
-): void {
+export function writeProjections(project: Project, intent: Intent, appended?: Appended): void {
   ifWritable(() => {
     const shelf = shelfOf(project, intent);
     const files = filesOf(intent);
-    const listing = JSON.stringify(listingOf(intent));
-    if (!appended || listing !== shelf.written.listing) writeRegistry(project, intent);
-    shelf.put(files.state, stateFile(intent.state));
+    const follows = shelf.written.ledger === (appended?.to ?? intent.ledger.stamp);
+    if (!appended || appended.moved || !follows || !shelf.isOurs(files.state)) {
+      const listing = JSON.stringify(listingOf(intent));
+      if (!appended || listing !== shelf.written.listing) writeRegistry(project, intent);
+      shelf.written.listing = listing;
+      shelf.put(files.state, stateFile(intent.state));
+    }
 
     const audit = join(project.root, files.audit);
     let { auditBytes = 0 } = shelf.written;
-    if (!shelf.isOurs(files.audit) || shelf.written.ledger !== (appended?.to ?? intent.ledger.stamp)) {
+    if (!shelf.isOurs(files.audit) || !follows) {
       shelf.clear(files.audit);
       auditBytes = rebuildAudit(project, intent, audit);
     } else if (appended) auditBytes += addRows(audit, appended.events.map(auditRow));
     shelf.claim(files.audit, () => statOf(audit)?.size === auditBytes);
-    Object.assign(shelf.written, { ledger: intent.ledger.stamp, listing, auditBytes });
+    Object.assign(shelf.written, { ledger: intent.ledger.stamp, auditBytes });
     shelf.save();
   });
 }

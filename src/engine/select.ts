@@ -23,11 +23,16 @@ const SPACE_CURSOR = `${WORKSPACE_DIR}/active-space`;
 const intentCursor = (space: string) => `${intentsDir(space)}/active-intent`;
 const readCursor = ({ root }: Project, path: string) => readText(join(root, path))?.trim() || undefined;
 
-export function activeSpace(project: Project, { space, session }: Selector): string {
+const boundIn = (project: Project, { session }: Selector) =>
+  session ? sessionState(project, session).intent : undefined;
+
+export function activeSpace(project: Project, selector: Selector, bound = boundIn(project, selector)): string {
+  const { space } = selector;
   const spaces = spacesOf(project);
   if (space === undefined) {
-    const bound = session ? sessionState(project, session).intent?.space : undefined;
-    return [bound, readCursor(project, SPACE_CURSOR)].find((name) => name && spaces.includes(name)) ?? DEFAULT_SPACE;
+    if (bound && spaces.includes(bound.space)) return bound.space;
+    const cursor = readCursor(project, SPACE_CURSOR);
+    return spaces.find((name) => name === cursor) ?? DEFAULT_SPACE;
   }
   const found = spaces.find((name) => name.toLowerCase() === space.toLowerCase());
   if (found) return found;
@@ -82,9 +87,8 @@ function rememberPick(project: Project, ref: IntentRef): void {
 }
 
 /** What a chat or the cursor points at. A chat whose work is over follows the cursor. */
-function pickedIntent(project: Project, selector: Selector): Intent | undefined {
-  const space = activeSpace(project, selector);
-  const bound = selector.session ? sessionState(project, selector.session).intent : undefined;
+function pickedIntent(project: Project, selector: Selector, bound = boundIn(project, selector)): Intent | undefined {
+  const space = activeSpace(project, selector, bound);
   const own = bound?.space === space ? openPicked(project, bound) : undefined;
   if (own && isRunning(own.state)) return own;
   const main = own && mainWorkOf(project, own);
@@ -128,9 +132,9 @@ const isGuarded = ({ state, ledger }: Intent) =>
 
 /** The work whose fences hold in a chat: its own, and any that it walked away from. With none picked, all that runs. */
 export function guardedIntents(project: Project, session: string): Intent[] {
-  const picked = pickedIntent(project, { session });
-  const own = picked && isRunning(picked.state);
   const { held = [], intent: bound } = sessionState(project, session);
+  const picked = pickedIntent(project, {}, session ? bound : undefined);
+  const own = picked && isRunning(picked.state);
   // From its first tool call a chat stays with its work, whatever another chat does to the cursor.
   if (own && !isSame(bound, picked)) updateSession(project, session, { intent: refTo(picked) });
   const others = own ? held : runningIntents(project).filter(({ resting }) => !resting);

@@ -1,5 +1,5 @@
 import { Draft, type View } from "../commands/draft.ts";
-import type { FullFacts } from "../commands/facts.ts";
+import type { Facts, FullFacts } from "../commands/facts.ts";
 import { noticeMemory } from "../commands/settings/notice-memory.ts";
 import type { Event } from "../events/vocabulary.ts";
 import { withLock } from "../ledger/lock.ts";
@@ -23,18 +23,23 @@ export interface Outcome<Result> {
 
 export interface Terms {
   full?: FullFacts;
+  /** Just read for this intent, so the first decision need not read them again. */
+  facts?: Facts;
   /** What a damaged ledger does to the decision: it is made but not recorded, unless it is about the damage. */
   onDamage?: "record";
 }
 
 export type Decide<Result> = (draft: Draft, damage: Refusal | undefined) => Result;
 
-/** A draft over the intent, with memory as it is now. Nothing is recorded unless it is committed. */
-export function draftOf(project: Project, intent: Intent, caller: Caller, full?: FullFacts): Draft {
-  const draft = new Draft(intent.state, factsOf(project, intent, caller, full));
-  if (intent.state.id) noticeMemory(draft);
+function draftWith(facts: Facts, { state }: Intent): Draft {
+  const draft = new Draft(state, facts);
+  if (state.id) noticeMemory(draft);
   return draft;
 }
+
+/** A draft over the intent, with memory as it is now. Nothing is recorded unless it is committed. */
+export const draftOf = (project: Project, intent: Intent, caller: Caller, full?: FullFacts) =>
+  draftWith(factsOf(project, intent, caller, full), intent);
 
 /**
  * The one write path: decide, lock, load, append, project, unlock. The decision is first made without the lock, so
@@ -46,10 +51,10 @@ export async function transact<Result>(
   seen: Intent,
   caller: Caller,
   decide: Decide<Result>,
-  { full, onDamage }: Terms = {},
+  { full, facts, onDamage }: Terms = {},
 ): Promise<Outcome<Result>> {
   const decided = (intent: Intent) => {
-    const draft = draftOf(project, intent, caller, full);
+    const draft = facts && intent === seen ? draftWith(facts, seen) : draftOf(project, intent, caller, full);
     const damage = damageRefusal(intent.ledger);
     const result = decide(draft, damage);
     const events = damage && onDamage !== "record" ? [] : draft.events;

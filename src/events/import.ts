@@ -3,9 +3,6 @@ import { BUILD_ORDERS } from "./construction.ts";
 import { maybeSlotFields, maybeText, type Shape, slotFields, text, texts, unit } from "./shapes.ts";
 import { usage } from "./stage.ts";
 
-/** Stands for the type of a free-form note, which has none. */
-export const NOTE = "NOTE";
-
 /** One row of upstream's audit trail. It has a type of its own, so that nothing takes it for a live decision. */
 const row = () =>
   z.object({

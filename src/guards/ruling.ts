@@ -1,3 +1,4 @@
+import { UNPRINTABLE } from "../method/characters.ts";
 import type { SwitchableFence } from "../method/vocabulary.ts";
 import type { Finding } from "./finding.ts";
 import { ruleNamed } from "./rules.ts";
@@ -28,7 +29,7 @@ export const holdOn = (finding: Finding): Hold => ({
 });
 
 /** File names come from the model, and these lines reach a terminal. */
-export const printable = (text: string) => text.replace(/[\p{Cc}\u2028\u2029\u202A-\u202E\u2066-\u2069]/gu, "\uFFFD");
+export const printable = (text: string) => text.replace(UNPRINTABLE, "\uFFFD");
 
 export const reasonOf = ({ rule, what }: Finding) => printable(ruleNamed(rule).reason(what));
 

@@ -2,7 +2,7 @@ import { appendFileSync } from "node:fs";
 import { sessionState, updateSession } from "../engine/sessions.ts";
 import { HARNESSES } from "../harnesses/session.ts";
 import type { HarnessName } from "../method/vocabulary.ts";
-import { sha256 } from "../workspace/files.ts";
+import { sha256 } from "../workspace/digests.ts";
 import type { Project } from "../workspace/project.ts";
 import type { Origin } from "./moment.ts";
 

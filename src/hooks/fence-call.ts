@@ -6,7 +6,6 @@ import {
   recordPass,
 } from "../commands/guard/record-call.ts";
 import { hookCaller } from "../engine/caller.ts";
-import type { Intent } from "../engine/intent.ts";
 import { withRecorded } from "../engine/recorded.ts";
 import { guardedIntents } from "../engine/select.ts";
 import { transact } from "../engine/transact.ts";
@@ -15,7 +14,7 @@ import type { Scene } from "../guards/scene.ts";
 import { fenceRulings } from "../guards/verdict.ts";
 import type { Project } from "../workspace/project.ts";
 import { failureText } from "./failure.ts";
-import { type Judged, judgeFences } from "./judge.ts";
+import { type Holder, type Judged, judgeFences } from "./judge.ts";
 import type { Origin, Reply } from "./moment.ts";
 
 /** A refusal stands whether or not it can be recorded. Gives what to add to its text. */
@@ -24,11 +23,12 @@ export async function recordRefusal(
   origin: Origin,
   call: Pick<Scene, "tool">,
   hold: Hold,
-  only?: Intent,
+  only?: Holder,
 ): Promise<string> {
   try {
-    for (const intent of only ? [only] : guardedIntents(project, origin.session)) {
-      await transact(project, intent, hookCaller(origin, "conductor"), (draft) => recordHold(draft, call, hold));
+    const terms = { facts: only?.view.facts };
+    for (const intent of only ? [only.intent] : guardedIntents(project, origin.session)) {
+      await transact(project, intent, hookCaller(origin, "conductor"), (draft) => recordHold(draft, call, hold), terms);
     }
     return "";
   } catch (error) {

@@ -13,9 +13,12 @@ import { damageFinding, fenceRulings } from "../guards/verdict.ts";
 import { damageRefusal } from "../ledger/loss.ts";
 import type { Project } from "../workspace/project.ts";
 
-export interface Judged {
+export interface Holder {
   intent: Intent;
   view: View;
+}
+
+export interface Judged extends Holder {
   rulings: Ruling[];
 }
 
@@ -23,16 +26,18 @@ interface Judgement {
   works: Judged[];
   hold?: Hold;
   /** The work whose fence holds. */
-  holder?: Intent;
+  holder?: Holder;
 }
 
 /** Ownership goes with the branch, so it holds while the claimed work is parked or the chat is about other work. */
 function restingClaim(project: Project, scene: Scene, caller: Caller): Omit<Judgement, "works"> | undefined {
   if (!branchOf(project)?.startsWith("claim/")) return undefined;
   for (const listed of everyIntent(project)) {
-    const holder = openIntent(project, listed);
-    const [finding] = holder?.state.claimed ? unitOwnership(draftOf(project, holder, caller), scene) : [];
-    if (finding) return { holder, hold: holdOn(finding) };
+    const intent = openIntent(project, listed);
+    if (!intent?.state.claimed) continue;
+    const view = draftOf(project, intent, caller);
+    const [finding] = unitOwnership(view, scene);
+    if (finding) return { holder: { intent, view }, hold: holdOn(finding) };
   }
   return undefined;
 }
@@ -51,9 +56,9 @@ export function judgeFences(project: Project, scene: Scene, caller: Caller): Jud
   }
   const holder = works.find(({ rulings }) => rulings.some(isHold));
   const hold = holder?.rulings.find(isHold);
-  if (!holder || !hold || works.length === 1) return { works, hold, holder: holder?.intent };
+  if (!holder || !hold || works.length === 1) return { works, hold, holder };
   const { name, space } = holder.intent;
   const remedy = hold.remedy.replace(NEXT, `${NEXT.slice(0, -1)} --intent ${name} --space ${space}\``);
   const whose = `This is the guard of ${name}. If this chat is about other work, the person types \`${caller.chat} intent <name>\`.`;
-  return { works, holder: holder.intent, hold: { ...hold, remedy: `${remedy} ${whose}` } };
+  return { works, holder, hold: { ...hold, remedy: `${remedy} ${whose}` } };
 }

@@ -6,12 +6,13 @@ import { HARNESS_NAMES } from "../method/vocabulary.ts";
 import { findProject, type Project } from "../workspace/project.ts";
 import { failureText } from "./failure.ts";
 import type { Moment, MomentOf, Reply } from "./moment.ts";
+import { onTool } from "./tool.ts";
 
 type Handlers = { [Kind in Moment["kind"]]: (project: Project, moment: MomentOf<Kind>) => Promise<Reply> };
 
 /** Each moment loads only the code that it runs. */
 const HANDLERS: Handlers = {
-  tool: async (...call) => (await import("./tool.ts")).onTool(...call),
+  tool: onTool,
   wrote: async (...call) => (await import("./wrote.ts")).onWrote(...call),
   prompt: async (...call) => (await import("./prompt.ts")).onPrompt(...call),
   picked: async (...call) => (await import("./prompt.ts")).onPicked(...call),

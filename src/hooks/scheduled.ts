@@ -2,7 +2,8 @@ import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { promptOf } from "../harnesses/dialects/prompts.ts";
 import { RUNTIME_DIR } from "../method/layout.ts";
-import { listDir, sha256, statOf, writeAtomic } from "../workspace/files.ts";
+import { sha256 } from "../workspace/digests.ts";
+import { listDir, statOf, writeAtomic } from "../workspace/files.ts";
 import type { Project } from "../workspace/project.ts";
 import { readSealed, sealedText } from "../workspace/sealed.ts";
 

@@ -5,8 +5,9 @@ import { aboutFile } from "../guards/finding.ts";
 import { type Hold, holdText } from "../guards/ruling.ts";
 import { fieldsOf, listOf } from "../harnesses/dialects/payload.ts";
 import { HOOK_FILES, MANIFEST, runsOurHook, SHARED_SETTINGS, weakens } from "../harnesses/wiring.ts";
+import { sha256 } from "../workspace/digests.ts";
 import { diskOf } from "../workspace/disk.ts";
-import { readText, sha256 } from "../workspace/files.ts";
+import { readText } from "../workspace/files.ts";
 import type { Project } from "../workspace/project.ts";
 import type { MomentOf, Origin, Reply } from "./moment.ts";
 

@@ -15,7 +15,7 @@ import type { Catalog } from "../method/catalog.ts";
 import { replay } from "../projections/replay.ts";
 import { currentSlot, progressOf } from "../projections/slots.ts";
 import type { State } from "../projections/state.ts";
-import { sha256 } from "../workspace/files.ts";
+import { sha256 } from "../workspace/digests.ts";
 import { UNITS_STAGE } from "./construction.ts";
 import type { UpstreamRecord } from "./record.ts";
 import type { TimedRow } from "./rows.ts";
@@ -79,6 +79,7 @@ function resumed(record: UpstreamRecord, state: State, nextId: () => string): Ev
       chat: "/aidlc",
     },
     ...{ switches: [], presenceBypassed: false, promptHook: "live", memory: { declared: memory }, read, sha256 },
+    remembered: (_name, _inputs, work) => work(),
   };
   const draft = new Draft(state, facts);
   if (state.archived) return [];

@@ -1,6 +1,13 @@
 import { join } from "node:path";
-import { AIDLC, intentsDir, ledgerDir, originalsDir, recordDir, SPACES_DIR } from "../method/layout.ts";
-import { PROJECTION_NOTICE } from "../projections/views/state-file.ts";
+import {
+  AIDLC,
+  intentsDir,
+  ledgerDir,
+  originalsDir,
+  PROJECTION_NOTICE,
+  recordDir,
+  SPACES_DIR,
+} from "../method/layout.ts";
 import { counted } from "../projections/views/text.ts";
 import { listDir, readText, statOf } from "../workspace/files.ts";
 import type { Project } from "../workspace/project.ts";

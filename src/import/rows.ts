@@ -1,9 +1,10 @@
 import { scrub, withinProject } from "../commands/people/scrub.ts";
 import type { Row } from "../documents/upstream/shard.ts";
 import { slugOf } from "../documents/upstream/values.ts";
-import { type ImportedRow, NOTE } from "../events/import.ts";
+import type { ImportedRow } from "../events/import.ts";
 import type { Usage } from "../events/stage.ts";
-import { sha256 } from "../workspace/files.ts";
+import { NOTE } from "../method/vocabulary.ts";
+import { sha256 } from "../workspace/digests.ts";
 
 export interface Shard {
   name: string;

@@ -3,7 +3,8 @@ import * as z from "zod/mini";
 import { isOurWiring, MANIFEST } from "../harnesses/wiring.ts";
 import { HARNESS_NAMES } from "../method/vocabulary.ts";
 import { Refused, refusal } from "../policy/refusal.ts";
-import { readText, sha256 } from "../workspace/files.ts";
+import { sha256 } from "../workspace/digests.ts";
+import { readText } from "../workspace/files.ts";
 import type { Project } from "../workspace/project.ts";
 
 const LEAVES_PROJECT = /^[\\/]|:|(^|[\\/])\.\.([\\/]|$)/;

@@ -8,14 +8,15 @@ import { readText } from "../workspace/files.ts";
 import type { Project } from "../workspace/project.ts";
 import { syncFoldersOf, writeSynced } from "./durable.ts";
 import { orRefuse } from "./failure.ts";
-import { isWellFormed } from "./line.ts";
+import { follows, isWellFormed } from "./line.ts";
 import { loadLedger } from "./load.ts";
 import { keepLockAlive, uniqueName } from "./lock.ts";
 import { indexStamp, leaveOpen, takeOpenSegment } from "./open-segment.ts";
-import { follows } from "./scan.ts";
+import { filesOf } from "./recall.ts";
 import { lineOf, seal } from "./seal.ts";
-import { segmentOf, unifiedText, unknownStamp } from "./segments.ts";
-import { filesOf, saveSnapshot } from "./snapshot.ts";
+import { unifiedText } from "./segment-text.ts";
+import { segmentOf, unknownStamp } from "./segments.ts";
+import { saveSnapshot } from "./snapshot.ts";
 import { byRoot, extendStream } from "./streams.ts";
 import type { Fold, Ledger, Vocabulary } from "./types.ts";
 
@@ -68,7 +69,7 @@ export function append<S>(
   const file = open?.file ?? segmentFile(home, first);
   const path = join(project.root, file);
   // Only a ledger's first segment can be in folders that are new themselves.
-  const outermost = ledger.segments.length > 0 ? dirname(path) : project.root;
+  const outermost = ledger.seen.length > 0 ? dirname(path) : project.root;
   const commit = open ? undefined : () => syncFoldersOf(path, outermost);
   const text = events.map(lineOf).join("");
   const stat = orRefuse(`write ${file}`, () => writeSynced(path, open?.sizeBytes, [text], commit));
@@ -76,10 +77,11 @@ export function append<S>(
   // The events are safe. No failure from here on may be reported as a failed write.
   keepLockAlive();
   const sizeBytes = (open?.sizeBytes ?? 0) + Buffer.byteLength(text);
-  const written = stat ? segmentOf(file, stat) : { file, sizeBytes, stamp: unknownStamp() };
+  const written = stat ? segmentOf(file, stat) : { file, sizeBytes, changedMs: Date.now(), stamp: unknownStamp() };
   leaveOpen(project, home, written, last.hash, index);
   // The other stamps are those that were read, not today's: the snapshot must not vouch for a change it has not seen.
-  const next = { ...ledger, streams, ...filesOf(home, [...ledger.segments.filter((one) => one !== open), written]) };
+  const seen = [...ledger.seen.filter((one) => one !== open), written];
+  const next = { ...ledger, streams, ...filesOf(home, seen, ledger.unseen) };
   if (events.some(({ type }) => type === LOSS_ACCEPTED)) return { ledger: reloaded(project, next, fold), events };
   saveSnapshot(project, next, fold);
   return { ledger: next, events };

@@ -8,7 +8,8 @@ import type { Project } from "../workspace/project.ts";
 import { readSealed, sealedText } from "../workspace/sealed.ts";
 import { isFault, isTorn, parseLine } from "./line.ts";
 import { gitDirAbove } from "./open-segment.ts";
-import { isSegmentName, listSegments, readLines, unifiedText } from "./segments.ts";
+import { readLines, unifiedText } from "./segment-text.ts";
+import { isSegmentName, listSegments } from "./segments.ts";
 import type { Segment } from "./types.ts";
 
 interface Blob {

@@ -6,7 +6,8 @@ import { Refused, refusal } from "../policy/refusal.ts";
 import type { Project } from "../workspace/project.ts";
 import { isFault, parseLine } from "./line.ts";
 import { readEvents } from "./read.ts";
-import { listSegments, mayHold, readLines } from "./segments.ts";
+import { mayHold, readLines } from "./segment-text.ts";
+import { listSegments } from "./segments.ts";
 import { foldStreams } from "./streams.ts";
 import type { Fold, Place } from "./types.ts";
 

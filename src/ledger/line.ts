@@ -1,5 +1,5 @@
 import { ACTOR_KINDS, type Envelope, FORMAT_VERSION } from "../events/envelope.ts";
-import { digestOf } from "./seal.ts";
+import { sha256 } from "../workspace/digests.ts";
 import type { Fault } from "./types.ts";
 
 const HASH_MEMBER = ',"hash":"';
@@ -14,7 +14,7 @@ export function hashesOf(text: string): { stated: string; actual: string } | und
   const start = text.lastIndexOf(HASH_MEMBER);
   if (start < 0) return undefined;
   const end = start + HASH_MEMBER.length + HASH_LENGTH;
-  return { stated: text.slice(end - HASH_LENGTH, end), actual: digestOf(text.slice(0, start) + text.slice(end + 1)) };
+  return { stated: text.slice(end - HASH_LENGTH, end), actual: sha256(text.slice(0, start) + text.slice(end + 1)) };
 }
 
 const isRecord = (value: unknown) => typeof value === "object" && value !== null && !Array.isArray(value);
@@ -42,6 +42,15 @@ export function isWellFormed({ id, type, at, actor, root, parents, tx, switches,
     tx.index < tx.size &&
     (tx.index === 0) === (tx.id === id)
   );
+}
+
+/** Whether `event` may be the line after `previous`: a segment is one chain of whole transactions. */
+export function follows(previous: Envelope | undefined, event: Envelope): boolean {
+  if (!previous) return event.tx.index === 0;
+  if (event.id <= previous.id || !event.parents.includes(previous.hash)) return false;
+  const { id, index, size } = previous.tx;
+  if (index === size - 1) return event.tx.index === 0;
+  return event.tx.id === id && event.tx.index === index + 1 && event.tx.size === size && event.parents.length === 1;
 }
 
 function parsed(text: string): Envelope | undefined {

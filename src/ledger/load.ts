@@ -2,9 +2,9 @@ import type { Project } from "../workspace/project.ts";
 import { strandedTips } from "./findings.ts";
 import { letWriterFinish } from "./lock.ts";
 import { readSegments } from "./read.ts";
-import { listAndRemember, recallSegments } from "./recall.ts";
+import { filesOf, listAndRemember, recallFiles } from "./recall.ts";
 import { listSegments } from "./segments.ts";
-import { filesOf, readSnapshot, saveSnapshot } from "./snapshot.ts";
+import { readSnapshot, saveSnapshot } from "./snapshot.ts";
 import { foldStreams } from "./streams.ts";
 import type { Fold, Ledger } from "./types.ts";
 
@@ -13,8 +13,7 @@ const LONG_BYTES = 1 << 20;
 
 /** The ledger as its files are now. Safe without the lock, and on a checkout that cannot be written. */
 export function loadLedger<S>(project: Project, home: string, fold: Fold<S>): Ledger<S> {
-  const recalled = project.inHook ? recallSegments(project, home) : undefined;
-  const likely = recalled && filesOf(home, recalled);
+  const likely = project.inHook ? recallFiles(project, home) : undefined;
   const known = likely && readSnapshot(project, likely, fold);
   // Damage can be mended in place, which only a look at every file would show.
   if (likely && known?.damage.length === 0) return { ...likely, ...known };
@@ -23,7 +22,7 @@ export function loadLedger<S>(project: Project, home: string, fold: Fold<S>): Le
   const list = () => filesOf(home, (project.inHook ? listAndRemember : listSegments)(project, home));
   let files = list();
   let summary = readSnapshot(project, files, fold);
-  const isLong = !summary && files.segments.reduce((sum, { sizeBytes }) => sum + sizeBytes, 0) > LONG_BYTES;
+  const isLong = !summary && files.seen.reduce((sum, { sizeBytes }) => sum + sizeBytes, 0) > LONG_BYTES;
   if (isLong) {
     // A writer may be between its append and its snapshot.
     letWriterFinish(project);
@@ -32,7 +31,7 @@ export function loadLedger<S>(project: Project, home: string, fold: Fold<S>): Le
   }
   if (summary) return { ...files, ...summary };
 
-  const reading = readSegments(project, files.segments, fold);
+  const reading = readSegments(project, files.seen, fold);
   const streams = foldStreams(reading, fold);
   const { damage, dormant, unfinished } = reading.findings();
   const counts = { dormant: dormant.length, unfinished: unfinished.length };

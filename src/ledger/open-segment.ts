@@ -1,4 +1,4 @@
-import { renameSync, rmSync } from "node:fs";
+import { renameSync, rmSync, unlinkSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { derivedDir } from "../method/layout.ts";
 import { readCache, readText, stampOf, statOf, writeCache } from "../workspace/files.ts";
@@ -50,9 +50,11 @@ export function takeOpenSegment(project: Project, ledger: Ledger<unknown>, heads
     const taken = `${path}.${uniqueName()}.tmp`;
     renameSync(path, taken);
     const marker = readCache<Marker>(taken);
-    rmSync(taken, { recursive: true });
+    // `rmSync` loads more of Node, so it is kept for what is no file.
+    if (marker) unlinkSync(taken);
+    else rmSync(taken, { recursive: true });
     if (marker?.index !== index || !heads.includes(marker.head)) return undefined;
-    const segment = ledger.segments.find(({ file, stamp }) => file === marker.file && stamp === marker.stamp);
+    const segment = ledger.seen.find(({ file, stamp }) => file === marker.file && stamp === marker.stamp);
     const stat = segment && statOf(join(project.root, segment.file));
     return stat && segmentOf(marker.file, stat).stamp === marker.stamp ? segment : undefined;
   });

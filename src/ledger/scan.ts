@@ -1,8 +1,8 @@
 import type { Envelope } from "../events/envelope.ts";
+import { sha256 } from "../workspace/digests.ts";
 import type { Project } from "../workspace/project.ts";
-import { hashesOf, invalid, isFault, isTorn, parseLine } from "./line.ts";
-import { digestOf } from "./seal.ts";
-import { readLines } from "./segments.ts";
+import { follows, hashesOf, invalid, isFault, isTorn, parseLine } from "./line.ts";
+import { readLines } from "./segment-text.ts";
 import type { Damage, Dormant, Fault, Place, Segment, Vocabulary } from "./types.ts";
 
 const PEEK_BYTES = 1024;
@@ -36,17 +36,8 @@ export function dormantOf({ event, file, line }: Entry, stranded: boolean): Dorm
   return { file, line, id: event.id, type: event.type, hash: event.hash, parents: event.parents, stranded };
 }
 
-/** Whether `event` may be the line after `previous`: a segment is one chain of whole transactions. */
-export function follows(previous: Envelope | undefined, event: Envelope): boolean {
-  if (!previous) return event.tx.index === 0;
-  if (event.id <= previous.id || !event.parents.includes(previous.hash)) return false;
-  const { id, index, size } = previous.tx;
-  if (index === size - 1) return event.tx.index === 0;
-  return event.tx.id === id && event.tx.index === index + 1 && event.tx.size === size && event.parents.length === 1;
-}
-
 function noteDamage(leftovers: Leftovers, place: Place, text: string, fault: Fault, lastId: string): void {
-  leftovers.damage.push({ ...place, kind: fault.kind, cause: fault.cause, digest: digestOf(text) });
+  leftovers.damage.push({ ...place, kind: fault.kind, cause: fault.cause, digest: sha256(text) });
   const hashes = hashesOf(text);
   if (hashes) leftovers.lostHashes.add(hashes.stated).add(hashes.actual);
   else leftovers.lostAfterIds.push(lastId);

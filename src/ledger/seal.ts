@@ -1,9 +1,7 @@
-import { hash } from "node:crypto";
 import canonical from "fast-json-stable-stringify";
 import { type Envelope, FORMAT_VERSION, type Unsealed } from "../events/envelope.ts";
+import { sha256 } from "../workspace/digests.ts";
 import type { Stream } from "./types.ts";
-
-export const digestOf = (text: string): string => hash("sha256", text);
 
 /** An event's stored text, with its line ending. */
 export const lineOf = (event: Envelope): string => `${canonical(event)}\n`;
@@ -22,7 +20,7 @@ export function seal(events: Unsealed[], onto?: Pick<Stream<unknown>, "root" | "
     const stamped = switches?.length ? switches : undefined;
     const text = canonical({ id, type, v: FORMAT_VERSION, at, actor, root, parents, tx, switches: stamped, data });
     // Parsed back, so that the writer folds exactly what every later reader will.
-    const sealed: Envelope = { ...JSON.parse(text), hash: digestOf(text) };
+    const sealed: Envelope = { ...JSON.parse(text), hash: sha256(text) };
     parents = [sealed.hash];
     return sealed;
   });

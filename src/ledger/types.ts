@@ -60,11 +60,23 @@ export interface Segment {
   /** Relative to the project. */
   file: string;
   sizeBytes: number;
+  /** The time of its last change, which cannot be set back. */
+  changedMs: number;
   stamp: string;
 }
 
-export interface Ledger<S> {
+/** The files from which a ledger was read. `segmentsOf` lists them all. */
+export interface Files {
   home: string;
+  /** The segments that were looked at. */
+  seen: Segment[];
+  /** Stands for the older segments of a long ledger, at which a hook does not look. */
+  unseen?: string;
+  /** Changes whenever any segment does. */
+  stamp: string;
+}
+
+export interface Ledger<S> extends Files {
   /** By root id. */
   streams: Stream<S>[];
   /** Not yet accepted. */
@@ -73,8 +85,4 @@ export interface Ledger<S> {
   unfinished: number;
   /** Hashes of the last stranded event of each branch, not yet accepted. */
   stranded: string[];
-  /** The files from which all this was read. */
-  segments: Segment[];
-  /** Changes whenever any segment does. */
-  stamp: string;
 }

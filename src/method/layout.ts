@@ -67,3 +67,5 @@ export function artifactPath(home: Home, stage: StageName, artifact: string, uni
 }
 
 export const isWithin = (dir: string, path: string) => path === dir || path.startsWith(`${dir}/`);
+
+export const PROJECTION_NOTICE = "<!-- Written from the ledger. Edits here are set aside, not obeyed. -->";

@@ -40,3 +40,6 @@ export type MemoryLayer = (typeof MEMORY_LAYERS)[number];
 
 export const HARNESS_NAMES = ["claude", "codex", "copilot", "opencode", "cursor", "kiro", "kiro-ide"] as const;
 export type HarnessName = (typeof HARNESS_NAMES)[number];
+
+/** Stands for the type of a free-form note in upstream's audit, which has none. */
+export const NOTE = "NOTE";

@@ -1,18 +1,43 @@
-import { closeSync, fstatSync, mkdirSync, openSync, readSync, renameSync, rmSync, writeFileSync } from "node:fs";
-import { dirname } from "node:path";
-import { Script } from "node:vm";
+import {
+  closeSync,
+  fstatSync,
+  mkdirSync,
+  openSync,
+  readFileSync,
+  readSync,
+  renameSync,
+  rmSync,
+  writeFileSync,
+} from "node:fs";
+import type { Script } from "node:vm";
+import type { Chunks } from "./link.ts";
 
-// This file is parsed afresh by every process, so it imports nothing of ours.
+// Node runs a bundle in parts: the chunks that one `import()` adds to those already loaded. Each part is kept with
+// what V8 compiled of it, so a call reads only the code that it imports, and never the bundle itself.
+// This file is parsed afresh by every process, so it imports no code of ours.
 
-/** A cache holds only the functions that have run. One run in this many adds those that it reached. */
+/** A part holds only the functions that have run. One run in this many adds those that it reached. */
 const RUNS_PER_REFRESH = 40;
-/** V8 copies code that does not start on an 8-byte boundary. */
-const HEAD_BYTES = 256;
+/** A run that takes this much more than any like it before has most likely compiled something new. */
+const DEARER = 1.25;
+/** Several times the largest part. Pages that are never filled cost nothing. */
+const BUFFER_BYTES = 8 << 20;
+const NUMBER_CHARS = 12;
 
-interface Cached {
-  /** What the costliest run that went into this cache took. */
-  costMicros: number;
+interface Stored {
+  source: string;
   code: Buffer;
+  /** What the costliest run that ended in this part took. */
+  costMicros: number;
+}
+
+interface Part {
+  file: string;
+  key: string;
+  source: string;
+  script: Script;
+  /** Absent if the part was not in the cache. */
+  costMicros?: number;
 }
 
 /** A cache only saves time, so a file system that refuses one (read-only, full, another owner) is no failure. */
@@ -25,40 +50,41 @@ function optional<T>(operation: () => T): T | undefined {
   }
 }
 
+/** V8 copies code that does not start on an 8-byte boundary. */
+const aligned = (bytes: number) => (bytes + 7) & ~7;
+
 /**
- * V8 checks neither the source nor the bytes of a cache. So the file starts with a key, and holds the code twice:
- * comparing the halves takes microseconds, where merely loading a hash function takes milliseconds.
+ * V8 checks neither the source nor the bytes of a cache. So the file starts with a key, and holds everything twice:
+ * comparing the halves takes microseconds. `code` is good until `buffer` is used again.
  */
-function readCache(file: string, key: string): Cached | undefined {
+function readPart(file: string, key: string, buffer: Buffer): Stored | undefined {
   const descriptor = openSync(file, "r");
+  let half: number;
   try {
-    const codeBytes = (fstatSync(descriptor).size - HEAD_BYTES) / 2;
-    if (codeBytes <= 0 || !Number.isInteger(codeBytes)) return undefined;
-    const bytes = Buffer.allocUnsafe(HEAD_BYTES + codeBytes);
-    readSync(descriptor, bytes);
-    const [storedKey, cost] = bytes.toString("latin1", 0, HEAD_BYTES).split("|");
-    if (storedKey !== key) return undefined;
-    // The copy passes through one small buffer, because fresh memory costs more than the reading does.
-    const chunk = Buffer.allocUnsafe(1 << 16);
-    for (let at = HEAD_BYTES; at < bytes.length; at += chunk.length) {
-      const read = chunk.subarray(0, readSync(descriptor, chunk));
-      if (!read.equals(bytes.subarray(at, at + chunk.length))) return undefined;
-    }
-    return { costMicros: Number(cost), code: bytes.subarray(HEAD_BYTES) };
+    half = readSync(descriptor, buffer, 0, BUFFER_BYTES, 0) / 2;
   } finally {
     closeSync(descriptor);
   }
+  const start = key.length + 2 * NUMBER_CHARS;
+  const head = buffer.toString("latin1", 0, start);
+  if (half <= start || !head.startsWith(key) || !buffer.subarray(0, half).equals(buffer.subarray(half, 2 * half)))
+    return undefined;
+  const end = start + Number(head.slice(-NUMBER_CHARS));
+  const costMicros = Number(head.slice(key.length, -NUMBER_CHARS));
+  return { source: buffer.toString("latin1", start, end), code: buffer.subarray(aligned(end), half), costMicros };
 }
 
-function writeCache(file: string, key: string, { costMicros, code }: Cached): void {
-  const head = `${key}|${costMicros}|`.padEnd(HEAD_BYTES - 1).concat("\n");
+function writePart(file: string, key: string, { source, code, costMicros }: Stored): void {
+  const text = key + [costMicros, source.length].map((number) => `${number}`.padStart(NUMBER_CHARS)).join("") + source;
+  const bytes = Buffer.from(text.padEnd(aligned(text.length)), "latin1");
   const draft = `${file}.${process.pid}.tmp`;
-  optional(() => {
-    mkdirSync(dirname(file), { recursive: true });
-    writeFileSync(draft, Buffer.concat([Buffer.from(head, "latin1"), code, code]));
+  try {
+    writeFileSync(draft, Buffer.concat([bytes, code, bytes, code]));
     renameSync(draft, file);
-  });
-  optional(() => rmSync(draft, { force: true }));
+  } catch (error) {
+    rmSync(draft, { force: true });
+    throw error;
+  }
 }
 
 function cpuMicros(): number {
@@ -66,40 +92,59 @@ function cpuMicros(): number {
   return user + system;
 }
 
-/** A bundle as a function, in one flat string. Bundles are ASCII. */
-function readWrapped(path: string) {
-  const descriptor = openSync(path, "r");
-  const stat = fstatSync(descriptor);
-  const [before, after] = ["(function(module,require,__dirname){", "\n})"];
-  const bytes = Buffer.allocUnsafe(before.length + stat.size + after.length);
-  const end = bytes.write(before) + readSync(descriptor, bytes, before.length, stat.size, 0);
-  closeSync(descriptor);
-  return { stat, wrapped: bytes.toString("latin1", 0, end + bytes.write(after, end)) };
+/** The build puts each chunk on a line, after the line that opens the bundle. Bundles are ASCII. */
+function sourceOf(bundle: string[], wanted: number[]): string | undefined {
+  const first = bundle.findIndex((line) => line.startsWith("0:"));
+  const lines = wanted.map((at) => bundle[first + at] ?? "");
+  const isAsBuilt = lines.every((line, index) => line.startsWith(`${wanted[index]}:`));
+  return isAsBuilt ? `(function(require,__dirname){"use strict";return{${lines.join("\n")}}})` : undefined;
 }
 
-/** Runs a CommonJS bundle. Call `remember` when its work is done, to keep what V8 compiled for the next process. */
-export function loadBundle(path: string, cacheFile: string | undefined): { exports: unknown; remember(): void } {
-  const { stat, wrapped } = readWrapped(path);
+/** Call `remember` when the work is done, to keep what V8 compiled for the next process. */
+export function openBundle(dir: string, name: string, cacheDir: string | undefined) {
+  const path = `${dir}/${name}.cjs`;
+  // Held open, so that a run during which git or an upgrade replaces the bundle stays with the one that it began on.
+  const descriptor = openSync(path, "r");
+  const { ino, size, mtimeMs, ctimeMs } = fstatSync(descriptor);
   // The inode and change time cannot be copied, so a cache made anywhere else never matches.
-  const key = [stat.ino, stat.size, stat.mtimeMs, stat.ctimeMs, process.version, process.platform, process.arch].join(
-    " ",
-  );
-  const found = cacheFile ? optional(() => readCache(cacheFile, key)) : undefined;
-  const script = new Script(wrapped, { filename: path, cachedData: found?.code });
-  const known = script.cachedDataRejected ? undefined : found;
+  const stamp = `${ino} ${size} ${mtimeMs} ${ctimeMs} ${process.version} ${process.platform} ${process.arch}`;
+  // Not imported, because Bun would load it too.
+  const vm: typeof import("node:vm") = require("node:vm");
+  const buffer = Buffer.allocUnsafe(BUFFER_BYTES);
   const startMicros = cpuMicros();
-  const module = { exports: {} };
-  // Every file in a bundle asks for its builtins again.
+  const parts: Part[] = [];
+  let bundle: string[] | undefined;
+  // Every chunk asks for its builtins again.
   const builtins: Record<string, unknown> = {};
-  script.runInThisContext()(module, (name: string) => (builtins[name] ??= require(name)), dirname(path));
+  const builtin = (id: string) => (builtins[id] ??= require(id));
+
+  function fetch(wanted: number[]): Chunks {
+    const file = `${cacheDir}/${wanted[0]}-${wanted.length}-${wanted.reduce((sum, at) => sum + at)}`;
+    const key = `${stamp} ${wanted}|`;
+    const stored = cacheDir ? optional(() => readPart(file, key, buffer)) : undefined;
+    if (!stored) bundle ??= readFileSync(descriptor, "latin1").split("\n");
+    const source = stored?.source ?? sourceOf(bundle ?? [], wanted);
+    // A formatter has been at it, or a merge.
+    if (!source) return require(path);
+    const script = new vm.Script(source, { filename: path, cachedData: stored?.code });
+    parts.push({ file, key, source, script, costMicros: script.cachedDataRejected ? undefined : stored?.costMicros });
+    return script.runInThisContext()(builtin, dir);
+  }
 
   function remember(): void {
     const spentMicros = cpuMicros() - startMicros;
-    // A run that is dearer than any before it has most likely compiled something new.
-    const learned = !known || spentMicros > known.costMicros || Math.random() * RUNS_PER_REFRESH < 1;
-    if (!cacheFile || !learned) return;
-    const costMicros = Math.max(spentMicros, known?.costMicros ?? 0);
-    writeCache(cacheFile, key, { costMicros, code: script.createCachedData() });
+    const last = parts.at(-1);
+    const isWarm = parts.every(({ costMicros }) => costMicros !== undefined);
+    const isDearest = spentMicros > (last?.costMicros ?? 0) * DEARER;
+    if (!cacheDir || !last || (isWarm && !isDearest && Math.random() * RUNS_PER_REFRESH >= 1)) return;
+    if (isWarm && isDearest) last.costMicros = spentMicros;
+    optional(() => {
+      // Without its entry, the folder is of another build.
+      if (parts[0]?.costMicros === undefined) rmSync(cacheDir, { recursive: true, force: true });
+      mkdirSync(cacheDir, { recursive: true });
+      for (const { file, key, source, script, costMicros = 0 } of parts)
+        writePart(file, key, { source, costMicros, code: script.createCachedData() });
+    });
   }
-  return { exports: module.exports, remember };
+  return { fetch, remember };
 }

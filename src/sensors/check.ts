@@ -1,7 +1,8 @@
 import { join } from "node:path";
 import type { Catalog, Sensor, Stage } from "../method/catalog.ts";
 import type { Home } from "../method/layout.ts";
-import { readText, sha256, statOf } from "../workspace/files.ts";
+import { sha256 } from "../workspace/digests.ts";
+import { readText, statOf } from "../workspace/files.ts";
 import type { Project } from "../workspace/project.ts";
 
 export interface SensorContext {

@@ -3,7 +3,7 @@ import type { Sensor } from "../method/catalog.ts";
 import { nameOf } from "../method/compile/source.ts";
 import { stageDir } from "../method/layout.ts";
 import { Refused, refusal } from "../policy/refusal.ts";
-import { sha256 } from "../workspace/files.ts";
+import { sha256 } from "../workspace/digests.ts";
 import type { Project } from "../workspace/project.ts";
 import { type Check, didNotRun, isDocument, Reader, type SensorContext, type Verdict } from "./check.ts";
 import { pathsFor, sensorsFor } from "./select.ts";

@@ -1,8 +1,8 @@
 import { lstatSync, readdirSync, readlinkSync, realpathSync, statSync } from "node:fs";
 import { basename, dirname, join, relative, resolve, sep } from "node:path";
-import ignore, { type Ignore } from "ignore";
 import type { Disk } from "../guards/effect.ts";
 import { readText } from "./files.ts";
+import { ignoreMatcher } from "./ignore-matcher.ts";
 import type { Project } from "./project.ts";
 
 const MAX_READ_BYTES = 1_000_000;
@@ -51,11 +51,17 @@ interface Rule {
   line: string;
   /** Texts that any path which it matches must hold. */
   needs: string[];
+  /** One of those that cannot be at its end. */
+  followed?: string;
 }
 
 function ruleOf(line: string): Rule {
-  const [plain = ""] = line.slice(line.startsWith("!") ? 1 : 0).split(/[[\\]/, 1);
-  return { line, needs: plain.trimEnd().split(/[*?/]/) };
+  const [plain = "", rest] = line
+    .slice(line.startsWith("!") ? 1 : 0)
+    .replaceAll("\\", "[")
+    .split("[", 2);
+  const needs = plain.trimEnd().replaceAll("*", "/").replaceAll("?", "/").split("/");
+  return { line, needs, followed: rest ? needs.at(-1) : undefined };
 }
 
 /** Git's rules: a deeper file wins over a higher one, and nothing under an ignored folder can come back. */
@@ -68,30 +74,34 @@ function ignoreRules({ root, env }: Project, home: string): (path: string) => bo
     const cached = known.get(key);
     if (cached) return cached;
     const files = [...(dir.length === 0 ? [personal, exclude ?? personal] : []), join(top, key, ".gitignore")];
-    const lines = files.flatMap((file) => read(file)?.split(/\r?\n/) ?? []);
-    const own = lines.map((line) => ruleOf(dir.length === 0 ? line : anchoredAt(key, line)));
+    const lines = files.flatMap((file) => read(file)?.replaceAll("\r\n", "\n").split("\n") ?? []);
+    const own = lines
+      .filter((line) => line.trim() !== "" && !line.startsWith("#"))
+      .map((line) => ruleOf(dir.length === 0 ? line : anchoredAt(key, line)));
     const rules = [...(dir.length > 0 ? rulesAt(dir.slice(0, -1)) : []), ...own];
     known.set(key, rules);
     return rules;
   };
-  const matchers = new Map<string, Ignore>();
+  const matchers = new Map<string, (path: string) => boolean>();
   return (path) => {
     const names = slashed(relative(top, join(root, path))).split("/");
     if (path === "." || names[0] === "" || names[0] === "..") return false;
     const isFolder = path.endsWith("/") || statOf(join(root, path))?.isDirectory();
     const full = names.join("/") + (isFolder ? "/" : "");
     // Compiling a usual file's hundred rules takes 5 to 10 ms, and few of them could match.
-    const rules = rulesAt(names.slice(0, -1)).filter(({ needs }) => needs.every((text) => full.includes(text)));
+    const rules = rulesAt(names.slice(0, -1)).filter(
+      ({ needs, followed = "" }) => needs.every((text) => full.includes(text)) && full.slice(0, -1).includes(followed),
+    );
+    if (rules.length === 0) return false;
     const lines = rules.map(({ line }) => line).join("\n");
-    const matcher = matchers.get(lines) ?? ignore({ ignorecase: false, allowRelativePaths: true }).add(lines);
+    const matcher = matchers.get(lines) ?? ignoreMatcher(lines);
     matchers.set(lines, matcher);
-    return matcher.ignores(full);
+    return matcher(full);
   };
 }
 
 /** A line of a nested `.gitignore`, as it would be written at the top. */
 function anchoredAt(dir: string, line: string): string {
-  if (line.trim() === "" || line.startsWith("#")) return "";
   const [negation, pattern] = line.startsWith("!") ? ["!", line.slice(1)] : ["", line];
   const isAnchored = pattern.trimEnd().slice(0, -1).includes("/");
   return `${negation}/${dir.replace(/[*?[\]\\]/g, "\\$&")}/${isAnchored ? pattern.replace(/^\//, "") : `**/${pattern}`}`;

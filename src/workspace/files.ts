@@ -1,5 +1,4 @@
-import { createHash } from "node:crypto";
-import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
 
 const ABSENT = new Set(["ENOENT", "ENOTDIR", "EISDIR"]);
@@ -16,15 +15,19 @@ export function ifPresent<T>(operation: () => T): T | undefined {
 
 export const statOf = (path: string) => ifPresent(() => statSync(path, { throwIfNoEntry: false }));
 
+export const withoutMark = (text: string) => (text.startsWith("\uFEFF") ? text.slice(1) : text);
+
 /** UTF-8 text without a byte order mark. */
-export const readText = (path: string): string | undefined =>
-  statOf(path)?.isFile() ? ifPresent(() => new TextDecoder().decode(readFileSync(path))) : undefined;
+export function readText(path: string): string | undefined {
+  const text = statOf(path)?.isFile() ? ifPresent(() => readFileSync(path, "utf8")) : undefined;
+  return text && withoutMark(text);
+}
 
 export const listDir = (path: string): string[] => (ifPresent(() => readdirSync(path)) ?? []).sort();
 
 /** Readers see the old content or the new, never a part. */
 export function writeAtomic(path: string, content: string | Uint8Array, mode?: number): void {
-  mkdirSync(dirname(path), { recursive: true });
+  if (!existsSync(dirname(path))) mkdirSync(dirname(path), { recursive: true });
   const draft = `${path}.${process.pid}-${Math.random().toString(36).slice(2, 8)}.tmp`;
   try {
     writeFileSync(draft, content, { mode });
@@ -52,5 +55,3 @@ export function stampOf(path: string): string {
   const stat = statOf(path);
   return stat ? `${stat.ino}:${stat.size}:${stat.mtimeMs}:${stat.ctimeMs}` : "absent";
 }
-
-export const sha256 = (content: string | Uint8Array) => createHash("sha256").update(content).digest("hex");

@@ -1,11 +1,12 @@
 import { basename } from "node:path";
-import { readText, sha256 } from "./files.ts";
+import { checksum } from "./digests.ts";
+import { readText } from "./files.ts";
 
-// JSON that the engine takes on trust when it reads it back. The first line is a digest of the file's name and the
+// JSON that the engine takes on trust when it reads it back. The first line is a checksum of the file's name and the
 // rest, so a file that is damaged, edited or in another's place counts as absent. The folder is left out of the
-// digest: a sandboxed shell may see the project under another path than the hooks do.
+// checksum: a sandboxed shell may see the project under another path than the hooks do.
 
-const sealOf = (path: string, body: string) => sha256(`${basename(path)}\n${body}`);
+const sealOf = (path: string, body: string) => checksum(`${basename(path)}\n${body}`);
 
 export function sealedText(path: string, value: unknown): string {
   const body = JSON.stringify(value);

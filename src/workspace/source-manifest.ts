@@ -5,7 +5,8 @@ import ignore, { type Ignore } from "ignore";
 import { indexStamp } from "../ledger/open-segment.ts";
 import { WORKSPACE_DIR } from "../method/layout.ts";
 import { isSource, LEFTOVERS } from "../method/source-paths.ts";
-import { ifPresent, listDir, readText, sha256 } from "./files.ts";
+import { sha256 } from "./digests.ts";
+import { ifPresent, listDir, readText } from "./files.ts";
 import { git } from "./git.ts";
 import type { Project } from "./project.ts";
 

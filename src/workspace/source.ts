@@ -1,7 +1,8 @@
 import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { RUNTIME_DIR } from "../method/layout.ts";
-import { listDir, readCache, sha256, statOf } from "./files.ts";
+import { sha256 } from "./digests.ts";
+import { listDir, readCache, statOf } from "./files.ts";
 import { git } from "./git.ts";
 import { keepIfWritable } from "./keep.ts";
 import type { Project } from "./project.ts";

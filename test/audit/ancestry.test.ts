@@ -2,7 +2,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { HashList } from "../../src/events/hash-list.ts";
 import { Ancestry, hasSeen } from "../../src/projections/audit/ancestry.ts";
-import { sha256 } from "../../src/workspace/files.ts";
+import { sha256 } from "../../src/workspace/digests.ts";
 
 /** All in one bucket, so that telling them apart takes the whole hash. */
 const hashOf = (index) => index.toString(16).padStart(64, "0");

@@ -20,7 +20,7 @@ import { RuleCheck } from "../../src/projections/audit/rules.ts";
 import { replay } from "../../src/projections/replay.ts";
 import { currentSlot, openQuestion, refOf, workOf } from "../../src/projections/slots.ts";
 import { initialState } from "../../src/projections/state.ts";
-import { sha256 } from "../../src/workspace/files.ts";
+import { sha256 } from "../../src/workspace/digests.ts";
 
 const core = join(import.meta.dirname, "../../core");
 export const catalog = compileCatalog(
@@ -93,6 +93,7 @@ export class Checkout {
       memory: { declared: {} },
       read: (path) => this.files.get(path),
       sha256,
+      remembered: (_name, _inputs, work) => work(),
       full: { catalog: this.catalog, sourceMark: () => "mark", changedSince: () => undefined, usage: () => this.usage },
     });
     if (observes && this.state.id) observe(draft);

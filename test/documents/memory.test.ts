@@ -2,7 +2,7 @@ import { describe, expect, test } from "vitest";
 import { declaredPolicy } from "../../src/documents/guard-policy.ts";
 import { field, section } from "../../src/documents/markdown.ts";
 import { contractBlock, testingContract } from "../../src/documents/testing-contract.ts";
-import { sha256 } from "../../src/workspace/files.ts";
+import { sha256 } from "../../src/workspace/digests.ts";
 import { SAVED_FORMS } from "./saved-forms.ts";
 
 describe("sections and fields", () => {

@@ -8,6 +8,7 @@ import fc from "fast-check";
 import { expect } from "vitest";
 import { FOLD } from "../../src/engine/fold.ts";
 import { readEvents } from "../../src/ledger/read.ts";
+import { link } from "../../src/runtime/link.ts";
 import { Shop } from "../support/shop.ts";
 
 export const IS_FULL = import.meta.env.MODE === "all";
@@ -18,7 +19,7 @@ export const draw = (arbitrary, numRuns, salt = 0) =>
   fc.sample(fc.noBias(arbitrary), { numRuns, seed: SEED * 100 + salt });
 export const report = (line) => IS_FULL && console.log(line);
 
-const built = (name) => createRequire(import.meta.url)(`../../dist/${name}`).run;
+const built = (name) => link(() => createRequire(import.meta.url)(`../../dist/${name}`))(0).run;
 const SPACES = "aidlc/spaces";
 const RUNTIME = "aidlc/.aidlc-sessions";
 const PROJECTION = /\/(aidlc-state\.md|intents\.json|audit\/[^/]+\.md)$/;

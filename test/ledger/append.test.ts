@@ -169,7 +169,7 @@ describe("the snapshot", () => {
           views.push(write(project, texts, { ledger, nowMs }).ledger);
           if (action === "close") closeSegment(project);
         }
-        const { stamp: _stamp, segments: _segments, ...quick } = load(project);
+        const { stamp: _stamp, seen: _seen, ...quick } = load(project);
         expect(loadLedger(project, HOME, { ...fold, version: "void" })).toMatchObject(quick);
         expect(quick.damage).toEqual([]);
         load(project);

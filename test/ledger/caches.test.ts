@@ -3,6 +3,7 @@ import { dirname, join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { uncommittedEvents } from "../../src/ledger/committed.ts";
 import { indexStamp } from "../../src/ledger/open-segment.ts";
+import { segmentsOf } from "../../src/ledger/recall.ts";
 import { lineOf, seal } from "../../src/ledger/seal.ts";
 import { hasKnownStamp, segmentOf } from "../../src/ledger/segments.ts";
 import { derivedDir, ledgerDir } from "../../src/method/layout.ts";
@@ -28,7 +29,7 @@ test("no snapshot is made of a file that could still change unseen", () => {
   age(path.replace(".jsonl", "2.jsonl"), Math.floor(Date.now() / 1000) + 1);
   mkdirSync(join(dirname(path), "folder.jsonl"));
   rmSync(snapshotPath(project));
-  expect([load(project).segments.length, existsSync(snapshotPath(project))]).toEqual([2, false]);
+  expect([load(project).seen.length, existsSync(snapshotPath(project))]).toEqual([2, false]);
 });
 
 describe("the open segment", () => {
@@ -80,9 +81,9 @@ describe("a hook's memory of a long ledger", () => {
   function segmentsSeen(project) {
     let seen = 0;
     const untap = tapFiles((name, [path]) => name === "statSync" && path.includes("/ledger/") && seen++);
-    const { segments } = load(project);
+    const ledger = load(project);
     untap();
-    return `${seen} of ${segments.length}`;
+    return `${seen} of ${segmentsOf(project, ledger).length}`;
   }
 
   test("spares it the old segments, which a command still looks at", () => {
@@ -103,9 +104,22 @@ describe("a hook's memory of a long ledger", () => {
     expect(stateOf(hook)).toEqual(["n0"]);
   });
 
+  test("gives the stamp that a command does, before and after a hook's writes", () => {
+    const { project, hook, dir } = long();
+    expect(load(hook).stamp).toBe(load(project).stamp);
+    for (const text of ["in a new segment", "in the open one"]) {
+      const ledger = load(hook);
+      expect(ledger.seen).toHaveLength(8);
+      expect(write(hook, [text], { ledger }).ledger.stamp).toBe(load(project).stamp);
+      age(dir, 2000);
+      load(hook);
+    }
+    expect(segmentPaths(project)).toHaveLength(34);
+  });
+
   test("is not obeyed when it is damaged, nor while the ledger is", () => {
     const { project, hook } = long();
-    edit(derived(project, "segments.json"), (text) => text.replace('"old"', '"olf"'));
+    edit(derived(project, "segments.json"), (text) => text.replace('"older"', '"oldes"'));
     expect(stateOf(hook)).toHaveLength(33);
     edit(segmentPaths(project)[32], (text) => text.replace("n32", "n99"));
     age(segmentPaths(project)[32]);

@@ -5,7 +5,8 @@ import { describe, expect, test } from "vitest";
 import { append } from "../../src/ledger/append.ts";
 import { damageRefusal, lossOf } from "../../src/ledger/loss.ts";
 import { readEvents } from "../../src/ledger/read.ts";
-import { digestOf, lineOf } from "../../src/ledger/seal.ts";
+import { lineOf } from "../../src/ledger/seal.ts";
+import { sha256 } from "../../src/workspace/digests.ts";
 import { closeSegment, edit, load, scratch, segmentPaths, stateOf, write } from "./toy.ts";
 import { fold, HOME, notes } from "./toy-fold.ts";
 
@@ -134,7 +135,7 @@ describe("a line with a correct hash", () => {
     const { project, path, state } = sample();
     editLines(path, (lines) => {
       const { hash: _hash, ...event } = { ...JSON.parse(lines.pop()), ...change };
-      return [...lines, lineOf({ ...event, hash: digestOf(lineOf(event).trimEnd()) }).trimEnd()];
+      return [...lines, lineOf({ ...event, hash: sha256(lineOf(event).trimEnd()) }).trimEnd()];
     });
     const refusal = damageRefusal(load(project));
     expect(refusal.rule).toBe(rule);

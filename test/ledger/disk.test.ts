@@ -104,7 +104,7 @@ test("a write whose file cannot be looked at afterwards is acknowledged, and vou
   const untap = failing(/^fstatSync/, "EIO");
   const { ledger } = write(project, ["b"]);
   untap();
-  expect(ledger.segments).toMatchObject([
+  expect(ledger.seen).toMatchObject([
     { sizeBytes: readFileSync(segmentPaths(project)[0]).length, stamp: expect.stringMatching(/^\?/) },
   ]);
   write(project, ["c"], { ledger });
@@ -120,7 +120,7 @@ test("an accepted loss is acknowledged even if the ledger cannot be read back", 
   }));
   const untap = failing(/^readdirSync/, "EIO");
   expect(append(project, ledger, events[0].id, loss, fold).ledger).toMatchObject({
-    segments: [],
+    seen: [],
     streams: [{ count: 2 }],
   });
   expect(refusalOf(() => load(project)).reason).toContain(`read ${HOME}/ledger`);

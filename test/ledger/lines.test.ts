@@ -1,10 +1,10 @@
 import { expect, test } from "vitest";
-import { hashesOf, isTorn, isWellFormed, parseLine } from "../../src/ledger/line.ts";
+import { follows, hashesOf, isTorn, isWellFormed, parseLine } from "../../src/ledger/line.ts";
 import { damageRefusal } from "../../src/ledger/loss.ts";
 import { mergeById } from "../../src/ledger/merge.ts";
-import { follows } from "../../src/ledger/scan.ts";
-import { digestOf, lineOf, seal } from "../../src/ledger/seal.ts";
-import { unifiedText } from "../../src/ledger/segments.ts";
+import { lineOf, seal } from "../../src/ledger/seal.ts";
+import { unifiedText } from "../../src/ledger/segment-text.ts";
+import { sha256 } from "../../src/workspace/digests.ts";
 import { like } from "../commands/laws.ts";
 import { notes } from "./toy-fold.ts";
 
@@ -34,7 +34,7 @@ test("an envelope with any field out of shape is malformed", () => {
 test("a faulty line says what is wrong with it", () => {
   const { hash, ...event } = chain().a;
   const hashed = (change) =>
-    lineOf({ ...event, ...change, hash: digestOf(lineOf({ ...event, ...change }).trim()) }).trim();
+    lineOf({ ...event, ...change, hash: sha256(lineOf({ ...event, ...change }).trim()) }).trim();
   const lines = ["{", "{}", hashed({}).replace(hash, "0".repeat(64)), hashed({ v: "2" }), hashed({ v: 2 })];
   const causes = like("JSON", "hash", "hash", "malformed", /format 2.*reads 1/);
   expect(lines.map(parseLine)).toEqual(causes.map((cause, at) => ({ kind: at === 4 ? "newer" : "invalid", cause })));

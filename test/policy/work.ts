@@ -35,6 +35,7 @@ export const facts = (declared: MemoryPolicies = {}, overrides: Partial<Facts> =
   memory: { declared },
   read: () => undefined,
   sha256: (text) => text,
+  remembered: (_name, _inputs, work) => work(),
   ...overrides,
 });
 

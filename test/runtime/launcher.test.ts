@@ -4,13 +4,16 @@ import {
   copyFileSync,
   existsSync,
   mkdirSync,
+  readdirSync,
   readFileSync,
   symlinkSync,
   utimesSync,
   writeFileSync,
 } from "node:fs";
 import { delimiter, dirname, join, resolve } from "node:path";
+import { buildSync, transformSync } from "esbuild";
 import { expect, test } from "vitest";
+import { CHUNK_OPTIONS, joinChunks } from "../../scripts/chunks.ts";
 import { RUNTIME_DIR } from "../../src/method/layout.ts";
 import { ensureBinary } from "../../src/runtime/binary.ts";
 import { packageFiles } from "../../src/runtime/package.ts";
@@ -23,16 +26,27 @@ const onPath = (name) =>
     .find(existsSync);
 const BUN = onPath("bun");
 
-/** Stands in for the hook bundle, to show what the launcher gave it. */
-const probe = (answer) => `module.exports.run = async (argv, terminal) => {
+const probeSource = (answer) => `import { processTerminal } from "./src/cli/terminal.ts";
+export const run = async (argv, terminal = processTerminal()) => {
   const { AIDLC_PROJECT_DIR: root, NODE_EXTRA_CA_CERTS: certs, LEAK: leak } = terminal.env;
   const input = await terminal.stdin();
   if (argv.includes("flood")) for (let i = 0; i < 5000; i++) terminal.out("x".repeat(999) + "\\n");
   if (argv.includes("hang")) await new Promise(() => {});
+  if (argv.includes("upgrade")) require("node:fs").renameSync(__dirname + "/next.cjs", __dirname + "/hook.cjs");
+  const { answer } = await import("data:text/javascript,export const answer = '${answer}'");
   const runtime = process.versions.bun ? "bun" : "node";
-  terminal.out(JSON.stringify({ answer: "${answer}", argv, root, certs, leak, input, runtime, here: __dirname }));
+  terminal.out(JSON.stringify({ answer, argv, root, certs, leak, input, runtime, here: __dirname }));
   return argv.includes("refuse") ? 2 : 0;
 }`;
+
+/** Stands in for the hook bundle, to show what the launcher gave it. Its answer is in a chunk that loads last. */
+function probe(answer) {
+  const stdin = { contents: probeSource(answer), resolveDir: process.cwd() };
+  const options = { bundle: true, minify: true, platform: "node", write: false, metafile: true, ...CHUNK_OPTIONS };
+  const supported = { "template-literal": false };
+  const { outputFiles, metafile } = buildSync({ stdin, supported, ...options });
+  return joinChunks(outputFiles, metafile);
+}
 
 function installed(programs = { node: process.execPath }) {
   const { root, write } = scratchCli("my shop's $HOME é");
@@ -52,7 +66,7 @@ function installed(programs = { node: process.execPath }) {
     "binary",
     /aidlc-[0-9a-f]{18}/.exec(readFileSync(join(bin, "aidlc"), "utf8"))[0],
   );
-  return { root, bin, env, write, sh, hook, binary, cache: join(root, RUNTIME_DIR, "code/hook-claude-PreToolUse") };
+  return { root, bin, env, write, sh, hook, binary, cache: join(root, RUNTIME_DIR, "code/hook") };
 }
 
 test.each(["claude", "codex"])("%s's hook command needs no executable bit, and is pinned to its project", (harness) => {
@@ -89,18 +103,41 @@ test("a reader that leaves early causes no error", () => {
 
 test("a stale, foreign or corrupt code cache is not obeyed", () => {
   const { hook, write, cache } = installed();
+  const parts = () => readdirSync(cache).map((name) => join(cache, name));
+  const partWith = (text) => parts().find((file) => readFileSync(file).includes(text));
   expect(hook().answer).toBe("AAAA");
-  const old = readFileSync(cache);
-  expect(old.includes("AAAA")).toBe(true);
+  const old = readFileSync(partWith("AAAA"));
+  write(`${RUNTIME_DIR}/code/hook/9-9-9`, "of the earlier build");
   // The same length, which is all that V8 itself checks.
   write("aidlc/bin/hook.cjs", probe("BBBB"));
   expect(hook().answer).toBe("BBBB");
-  const good = readFileSync(cache);
-  const flipped = Buffer.from(good.toString("latin1").replace("BBBB", "CCCC"), "latin1");
-  for (const bytes of [old, flipped, good.subarray(0, good.length - 9), good.subarray(0, 256), ""]) {
-    writeFileSync(cache, bytes);
+  expect(partWith("of the earlier build")).toBeUndefined();
+  const file = partWith("BBBB");
+  const good = readFileSync(file);
+  const flipped = [good.indexOf("BBBB"), good.indexOf("BBBB", good.indexOf("BBBB") + 4)].map((at) =>
+    Buffer.from(good).fill("C", at, at + 4),
+  );
+  const another = readFileSync(partWith("flood"));
+  for (const bytes of [old, another, ...flipped, good.subarray(0, -9), good.subarray(0, good.length / 2), ""]) {
+    writeFileSync(file, bytes);
     expect(hook().answer).toBe("BBBB");
   }
+});
+
+test("a run stays with the bundle that it began on, and the next takes the new one", () => {
+  const { hook, sh, write } = installed();
+  write("aidlc/bin/next.cjs", probe("BBBB"));
+  expect(JSON.parse(sh(hookCommand("claude", "$ROOT", ["upgrade"])).stdout).answer).toBe("AAAA");
+  expect(hook().answer).toBe("BBBB");
+});
+
+test.each([
+  ["CRLF line endings", (text) => text.replaceAll("\n", "\r\n")],
+  ["another layout", (text) => transformSync(text).code],
+])("a bundle that was saved with %s still runs", (_, resave) => {
+  const { hook, write } = installed();
+  write("aidlc/bin/hook.cjs", resave(probe("AAAA")));
+  expect([hook().answer, hook().answer]).toEqual(["AAAA", "AAAA"]);
 });
 
 test("hooks run where no cache can be written", () => {

@@ -6,6 +6,7 @@ import { everyIntent, lostRecord } from "../../engine/roster.ts";
 import { activeIntent } from "../../engine/select.ts";
 import { importNotice } from "../../import/originals.ts";
 import { uncommittedEvents } from "../../ledger/committed.ts";
+import { segmentsOf } from "../../ledger/recall.ts";
 import { refusalText } from "../../policy/refusal.ts";
 import { statusOf } from "../../projections/views/status.ts";
 import type { NoStatus, Status } from "../../projections/views/status-schema.ts";
@@ -27,7 +28,7 @@ async function liveStatus(project: Project, intent: Intent): Promise<Status> {
       name: intent.name,
       dormant,
       damaged: damage.map(({ file, line, cause }) => ({ file, line, cause })),
-      uncommitted: uncommittedEvents(project, intent.record, intent.ledger.segments),
+      uncommitted: uncommittedEvents(project, intent.record, segmentsOf(project, intent.ledger)),
       policyProblem: facts.memory.problem && refusalText(facts.memory.problem),
     },
     seenClaims(project, state),

@@ -1,4 +1,4 @@
-import { testingContract } from "../../documents/testing-contract.ts";
+import { type ContractInputs, testingContract } from "../../documents/testing-contract.ts";
 import { memoryFile } from "../../method/layout.ts";
 import { MEMORY_LAYERS } from "../../method/vocabulary.ts";
 import { fenceOf } from "../../policy/fence.ts";
@@ -10,29 +10,31 @@ import type { Draft, View } from "../draft.ts";
 import { acceptChange } from "./changed-input.ts";
 import { changedBetween, digestsOf, fileNames, planFiles } from "./documents.ts";
 
-export function contractOf({ state, facts }: View) {
+function contractInputs({ state, facts }: View): ContractInputs {
   const layers = Object.fromEntries(
     MEMORY_LAYERS.map((layer) => [layer, facts.read(memoryFile(facts.home.space, layer))]),
   );
-  const scope = routeOf(state).scope.name;
   const { projectType } = state.workspace;
-  return testingContract({ layers, scope, testStrategy: testStrategyOf(state), projectType }, facts.sha256);
+  return { layers, scope: routeOf(state).scope.name, testStrategy: testStrategyOf(state), projectType };
 }
+
+export const contractOf = (view: View) => testingContract(contractInputs(view), view.facts.sha256);
 
 /** Covers the plan, the test instructions and the Testing Contract that memory and the settings give today. */
 export function fingerprintOf(view: View, slot: Slot) {
   const { state, facts } = view;
+  const { sha256 } = facts;
   const paths = planFiles(view, slot);
-  const digests = digestsOf(facts, paths);
-  const contract = contractOf(view);
-  const parts = [
-    ...paths.map((path) => digests[path]),
-    isRefusal(contract) ? "invalid" : contract.contract_sha256,
-    keyOf(slot),
-    state.id,
-    progressOf(state, slot).attempt,
-  ];
-  return { fingerprint: `sha256:${facts.sha256(JSON.stringify(parts))}`, digests };
+  const texts = Object.fromEntries(paths.map((path) => [path, facts.read(path)]));
+  const terms = contractInputs(view);
+  const attempt = [keyOf(slot), state.id, progressOf(state, slot).attempt];
+  // Every write of source asks.
+  return facts.remembered(`plan ${keyOf(slot)}`, [texts, terms, attempt], () => {
+    const digests = digestsOf({ read: (path) => texts[path], sha256 }, paths);
+    const contract = testingContract(terms, sha256);
+    const parts = [...paths.map((path) => digests[path]), isRefusal(contract) ? "invalid" : contract.contract_sha256];
+    return { fingerprint: `sha256:${sha256(JSON.stringify([...parts, ...attempt]))}`, digests };
+  });
 }
 
 type Approval = NonNullable<PlanAnswer["approved"]>;

@@ -13,10 +13,11 @@ const OURS: [RuleName, RegExp][] = [
   ["engine", /^aidlc\/(?:bin|core|install\.json|biome\.json|\.prettierrc|\.gitignore|\.gitattributes)(?:\/|$)/i],
 ];
 
-export const ownerRule = ({ wiring }: Scene, { path, outside }: Target): RuleName | undefined =>
-  outside
-    ? undefined
-    : (OURS.find(([, paths]) => paths.test(path))?.[0] ?? (wiring.isOurs(path) ? "wiring" : undefined));
+export function ownerRule({ wiring }: Scene, { path, outside }: Target): RuleName | undefined {
+  // Each of them has the word in its path, and most paths can be passed without compiling a pattern.
+  if (outside || !path.toLowerCase().includes("aidlc")) return undefined;
+  return OURS.find(([, paths]) => paths.test(path))?.[0] ?? (wiring.isOurs(path) ? "wiring" : undefined);
+}
 
 /** The user's files, of which only some lines are protected. */
 export type SharedKind = "settings" | "memory" | "scope";

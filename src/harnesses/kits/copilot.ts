@@ -1,7 +1,8 @@
 import { join } from "node:path";
 import { parse } from "jsonc-parser";
 import { hookCommand } from "../../runtime/wiring.ts";
-import { readText, sha256 } from "../../workspace/files.ts";
+import { sha256 } from "../../workspace/digests.ts";
+import { readText } from "../../workspace/files.ts";
 import { contains, IN_SUBFOLDER } from "../dialects/copilot.ts";
 import { fieldsOf, listOf } from "../dialects/payload.ts";
 import { HOOK_FILES, settingsIn } from "../wiring.ts";

@@ -1,4 +1,5 @@
-import { type ImportedRow, NOTE } from "../../events/import.ts";
+import type { ImportedRow } from "../../events/import.ts";
+import { NOTE } from "../../method/vocabulary.ts";
 import { type AnyEvent, summaryOf } from "../views/fields.ts";
 import { slotOf } from "./classify.ts";
 

@@ -1,5 +1,5 @@
-import { NOTE } from "../../events/import.ts";
 import type { DataOf, EventType } from "../../events/vocabulary.ts";
+import { NOTE } from "../../method/vocabulary.ts";
 import { type AnyEvent, summaryOf, typeOf } from "./fields.ts";
 import { LINE_BREAK, markdownText, titleCase } from "./text.ts";
 import { wholeSeconds } from "./time.ts";

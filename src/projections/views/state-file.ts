@@ -1,4 +1,5 @@
 import type { PlannedStage } from "../../events/shapes.ts";
+import { PROJECTION_NOTICE } from "../../method/layout.ts";
 import { PHASES } from "../../method/vocabulary.ts";
 import { isFinished, nameOf, openQuestion, routeOf } from "../slots.ts";
 import type { Mark, State } from "../state.ts";
@@ -8,7 +9,6 @@ import { settingFields } from "./settings.ts";
 import { markdownText, oneLine, titleCase } from "./text.ts";
 import { wholeSeconds } from "./time.ts";
 
-export const PROJECTION_NOTICE = "<!-- Written from the ledger. Edits here are set aside, not obeyed. -->";
 const STATE_VERSION = 8;
 const REQUEST_CHARACTERS = 500;
 const BOXES: Record<Mark, string> = {

@@ -1,8 +1,8 @@
+import { UNPRINTABLE } from "../../method/characters.ts";
+
 // The one place where a user's text is made safe to show.
 
 export const LINE_BREAK = /\r\n|[\n\r\u0085\u2028\u2029]/;
-/** Control characters, and the marks that reorder text on screen. */
-const UNPRINTABLE = /[\p{Cc}\u2028\u2029\u202a-\u202e\u2066-\u2069]/gu;
 /** What can start inline Markdown, HTML, a table cell or GitHub's maths. An underscore inside a word cannot. */
 const MARKUP = /[\\`*[\]<|~$]|&(?=#?\w+;)|(?<![A-Za-z0-9])_|_(?![A-Za-z0-9])/g;
 

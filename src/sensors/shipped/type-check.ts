@@ -1,7 +1,7 @@
 import { join, posix, resolve } from "node:path";
 import { parse } from "jsonc-parser";
 import { RUNTIME_DIR } from "../../method/layout.ts";
-import { sha256 } from "../../workspace/files.ts";
+import { sha256 } from "../../workspace/digests.ts";
 import { manifestNow } from "../../workspace/source-manifest.ts";
 import { type Check, didNotRun, judged, type Subject, type Verdict } from "../check.ts";
 import { crashed, type Finished } from "../process.ts";
