@@ -19,6 +19,9 @@ const SOURCE = "def total(a, b):\n    return a + b\n".repeat(40);
 const DOCUMENT = `## Summary\n\n${"Add the two amounts.\n".repeat(100)}\n## Files\n\n- src/app.py\n`;
 const SUBAGENT = { agent_id: "a1", agent_type: "aidlc-developer-agent" };
 
+const DISPATCH = { subagent_type: SUBAGENT.agent_type, description: "Build", prompt: "Follow the plan." };
+const REFUSED = { point: "planning", expects: /"deny".*plan/, oursOnly: true };
+
 const settingsOf = ({ root }: Site) => JSON.parse(readFileSync(join(root, ".claude/settings.json"), "utf8"));
 const payloadOf = ({ session, transcript, root }: Site, fields: object) =>
   `${JSON.stringify({ session_id: session, transcript_path: transcript, cwd: root, ...fields })}\n`;
@@ -45,6 +48,7 @@ function write(site: Site, path: string, content: string): Process[][] {
   return toolCall(site, "Write", { file_path, content });
 }
 
+const editInShell = (site: Site) => toolCall(site, "Bash", { command: "sed -i 's/a - b/a + b/' src/app.py" });
 const prompt = (site: Site) => [hooks(site, "UserPromptSubmit", { prompt: "Why does the total come out negative?" })];
 const stop = (site: Site) => [hooks(site, "Stop", { stop_hook_active: false })];
 
@@ -74,8 +78,11 @@ export const OPERATIONS = [
     "Refused write",
     "tool",
     (site) => toolCall(site, "Write", { file_path: join(site.root, "src/app.py"), content: SOURCE }).slice(0, 1),
-    { point: "planning", expects: /"deny".*plan/, oursOnly: true },
+    REFUSED,
   ),
+  operation("Bash that writes", "tool", editInShell),
+  operation("Refused Bash", "tool", (site) => editInShell(site).slice(0, 1), REFUSED),
+  operation("Subagent dispatch", "tool", (site) => toolCall(site, "Agent", DISPATCH).slice(0, 1), { oursOnly: true }),
   operation("Prompt", "hook", prompt),
   operation("Prompt at a gate", "hook", prompt, { point: "gate", expects: /No decision/, oursOnly: true }),
   operation("Stop", "hook", stop, { expects: /^$|aidlc:continue/ }),

@@ -7,12 +7,35 @@ import { AT_ONCE } from "./chunks.ts";
 const LAZY = /^(node:(crypto|child_process)|zod\/mini|jsonc-parser|smol-toml|js-sha256\/.*)$/;
 
 /** Ours, in the hook bundle: a tool call's code imports them, and few calls get that far. */
-const LAZY_IN_HOOKS = `documents/edit documents/markdown documents/plan documents/review documents/testing-contract
-  events/check guards/effects/patches guards/integrity/commands guards/integrity/discard guards/integrity/shared-files
-  ledger/read projections/evolve/all projections/views/state-file projections/views/registry
-  workspace/settings-schema ledger/ids ledger/segment-text policy/suggest commands/stage/review commands/settings/store guards/new-text workspace/markdown-files workspace/check-json import/originals workspace/ignore-matcher`
-  .split(/\s+/)
-  .map((name) => `src/${name}.ts`);
+const LAZY_IN_HOOKS = [
+  "commands/settings/store",
+  "commands/stage/review",
+  "documents/edit",
+  "documents/markdown",
+  "documents/plan",
+  "documents/review",
+  "documents/testing-contract",
+  "events/check",
+  "guards/effects/code/run",
+  "guards/effects/patches",
+  "guards/effects/powershell/statements",
+  "guards/integrity/commands",
+  "guards/integrity/discard",
+  "guards/integrity/shared-files",
+  "guards/new-text",
+  "import/originals",
+  "ledger/ids",
+  "ledger/read",
+  "ledger/segment-text",
+  "policy/suggest",
+  "projections/evolve/all",
+  "projections/views/registry",
+  "projections/views/state-file",
+  "workspace/check-json",
+  "workspace/ignore-matcher",
+  "workspace/markdown-files",
+  "workspace/settings-schema",
+].map((name) => `src/${name}.ts`);
 
 /** Bun's own functions do the same, and save the 5 ms that loading node:crypto takes there. */
 const UNDER_BUN: Record<string, string> = {

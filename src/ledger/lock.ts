@@ -1,7 +1,7 @@
-import { mkdirSync, rmSync, truncateSync, unlinkSync, writeFileSync } from "node:fs";
+import { rmSync, truncateSync, unlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { RUNTIME_DIR } from "../method/layout.ts";
-import { listDir, stampOf } from "../workspace/files.ts";
+import { ensureDir, listDir, stampOf } from "../workspace/files.ts";
 import type { Project } from "../workspace/project.ts";
 import { ifPossible, orRefuse } from "./failure.ts";
 
@@ -46,7 +46,7 @@ function breakIfSilent(claim: string, watch: Watch): void {
 function tryClaim(dir: string): string | undefined {
   const name = uniqueName();
   const claim = join(dir, name);
-  mkdirSync(dir, { recursive: true });
+  ensureDir(dir);
   writeFileSync(claim, "", { flag: "wx" });
   if (listDir(dir).join() === name) return claim;
   rmSync(claim, { force: true });

@@ -6,11 +6,11 @@ import type { Catalog, FileProblem } from "../method/catalog.ts";
 import { foldersOf, KINDS, type SourceFile } from "../method/compile/source.ts";
 import { RUNTIME_DIR } from "../method/layout.ts";
 import { BUILD_ID } from "../runtime/build-id.ts";
-import { sha256 } from "./digests.ts";
 import { readText, stampOf } from "./files.ts";
 import { keepIfWritable } from "./keep.ts";
 import { markdownUnder } from "./markdown-files.ts";
 import type { Project } from "./project.ts";
+import { readSealed, sealedText } from "./sealed.ts";
 
 const CACHE = `${RUNTIME_DIR}/catalog.cache`;
 /** Made from the catalog, for the launcher. */
@@ -57,12 +57,12 @@ async function compile(root: string, files: Found[]): Promise<Catalog> {
 export async function loadCatalog({ root }: Project): Promise<Catalog> {
   const files = findFiles(root);
   const stamps = files.map(({ file }) => `${file} ${stampOf(`${root}/${file}`)}`).join("\n");
-  // One digest covers the files and the cached text, so a stale cache and a damaged one fail the same test.
-  const seal = (body: string) => sha256(`${BUILD_ID}\n${stamps}\n${body}`);
-  const [sealed, cached = ""] = (readText(join(root, CACHE)) ?? "").split("\n");
-  if (sealed === seal(cached)) return JSON.parse(cached) as Catalog;
+  const [path, key] = [join(root, CACHE), `${BUILD_ID}\n${stamps}`];
+  const cached = readSealed<Catalog>(path, key);
+  if (cached) return cached;
   ifPossible(() => rmSync(join(root, WATCHED_ENDINGS), { force: true }));
-  const body = JSON.stringify(await compile(root, files));
-  if (files.length > 0) keepIfWritable(join(root, CACHE), `${seal(body)}\n${body}`);
-  return JSON.parse(body) as Catalog;
+  // As every later call will read it back.
+  const catalog: Catalog = JSON.parse(JSON.stringify(await compile(root, files)));
+  if (files.length > 0) keepIfWritable(path, sealedText(path, catalog, key));
+  return catalog;
 }

@@ -16,8 +16,8 @@ const MODULUS = 0xb27753670b1aab725583ee0fn;
 const PIECE_BYTES = 8192;
 
 /**
- * Tells whether a cache is still as it was written, with no hash function to load: the text as one number, modulo a
- * prime. Anyone can make two texts agree, so it binds nothing. `checksum(b, checksum(a))` equals `checksum(a + b)`.
+ * A short stand-in for a text in a cache's name or key, with no hash function to load: the text as one number, modulo
+ * a prime. Anyone can make two texts agree, so it binds nothing. `checksum(b, checksum(a))` equals `checksum(a + b)`.
  */
 export function checksum(text: string, carried = "1"): string {
   const bytes = Buffer.from(text);

@@ -36,8 +36,7 @@ function realPath(path: string, links = 0): string {
   return to === undefined ? path : realPath(resolve(realPath(dirname(head), MAX_LINKS), to, ...tail), links + 1);
 }
 
-const read = (path: string) =>
-  (statOf(path)?.size ?? 0) > MAX_READ_BYTES ? undefined : ifReachable(() => readText(path));
+const read = (path: string) => ifReachable(() => readText(path, MAX_READ_BYTES));
 
 /** The top of the repository that holds the project, and its exclude file. A linked worktree shares the main one's. */
 function repositoryOf(root: string): { top: string; exclude?: string } {

@@ -17,17 +17,20 @@ export const statOf = (path: string) => ifPresent(() => statSync(path, { throwIf
 
 export const withoutMark = (text: string) => (text.startsWith("\uFEFF") ? text.slice(1) : text);
 
-/** UTF-8 text without a byte order mark. */
-export function readText(path: string): string | undefined {
-  const text = statOf(path)?.isFile() ? ifPresent(() => readFileSync(path, "utf8")) : undefined;
+/** UTF-8 text without a byte order mark. A file over `maxBytes` counts as absent. */
+export function readText(path: string, maxBytes = Number.POSITIVE_INFINITY): string | undefined {
+  const stat = statOf(path);
+  const text = stat?.isFile() && stat.size <= maxBytes ? ifPresent(() => readFileSync(path, "utf8")) : undefined;
   return text && withoutMark(text);
 }
 
 export const listDir = (path: string): string[] => (ifPresent(() => readdirSync(path)) ?? []).sort();
 
+export const ensureDir = (path: string) => existsSync(path) || mkdirSync(path, { recursive: true });
+
 /** Readers see the old content or the new, never a part. */
 export function writeAtomic(path: string, content: string | Uint8Array, mode?: number): void {
-  if (!existsSync(dirname(path))) mkdirSync(dirname(path), { recursive: true });
+  ensureDir(dirname(path));
   const draft = `${path}.${process.pid}-${Math.random().toString(36).slice(2, 8)}.tmp`;
   try {
     writeFileSync(draft, content, { mode });

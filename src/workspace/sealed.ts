@@ -1,19 +1,20 @@
 import { basename } from "node:path";
-import { checksum } from "./digests.ts";
 import { readText } from "./files.ts";
 
-// JSON that the engine takes on trust when it reads it back. The first line is a checksum of the file's name and the
-// rest, so a file that is damaged, edited or in another's place counts as absent. The folder is left out of the
-// checksum: a sandboxed shell may see the project under another path than the hooks do.
+// JSON that the engine takes on trust when it reads it back. The line after it holds a key and the same bytes in
+// Base64, so a file that is damaged, edited or made under another key counts as absent. A digest would be shorter,
+// but loading a hash function costs a hook more than all its reading does.
+// The usual key is the file's name without its folder: a sandboxed shell may see the project under another path.
 
-const sealOf = (path: string, body: string) => checksum(`${basename(path)}\n${body}`);
+const sealOf = (key: string, body: string) => `\n[${JSON.stringify(key)},"${Buffer.from(body).toString("base64")}"]\n`;
 
-export function sealedText(path: string, value: unknown): string {
+export function sealedText(path: string, value: unknown, key = basename(path)): string {
   const body = JSON.stringify(value);
-  return `${sealOf(path, body)}\n${body}`;
+  return body + sealOf(key, body);
 }
 
-export function readSealed<T>(path: string): T | undefined {
-  const [seal, body] = readText(path)?.split("\n") ?? [];
-  return body && seal === sealOf(path, body) ? (JSON.parse(body) as T) : undefined;
+export function readSealed<T>(path: string, key = basename(path)): T | undefined {
+  const text = readText(path) ?? "";
+  const body = text.slice(0, text.indexOf("\n"));
+  return body && text.slice(body.length) === sealOf(key, body) ? (JSON.parse(body) as T) : undefined;
 }

@@ -1,9 +1,8 @@
 import { resolve } from "node:path";
-import * as z from "zod/mini";
 import type { Adapter } from "../adapters.ts";
 import { callIn, decodeWith, EVENTS, type Events } from "./claude-style.ts";
 import { failureWith, joined, printed, relayed } from "./output.ts";
-import { fieldsOf, parsed, textOf } from "./payload.ts";
+import { fieldsOf, namesIn, textOf } from "./payload.ts";
 import { continuation, expandedPromptOf } from "./prompts.ts";
 import { wroteOf } from "./tools.ts";
 
@@ -24,13 +23,10 @@ const denial = (reason: string) => printed({ permission: "deny", agent_message: 
 
 export const cursor: Adapter = {
   decode(payload, env) {
-    const { workspace_roots } = parsed(
-      z.object({ workspace_roots: z.optional(z.array(z.string().check(z.minLength(1)))) }),
-      payload,
-    );
+    const roots = namesIn(payload, "workspace_roots");
     const fields = fieldsOf(payload);
     // On Windows a root is spelled /c:/folder.
-    const root = env.CURSOR_PROJECT_DIR ?? workspace_roots?.[0]?.replace(/^\/(?=[a-z]:)/i, "");
+    const root = env.CURSOR_PROJECT_DIR ?? roots[0]?.replace(/^\/(?=[a-z]:)/i, "");
     const cwd = textOf(fields.tool_input, "working_directory", "cwd") || textOf(fields, "cwd");
     const delegated = fields.parent_conversation_id ?? fields.subagent_type;
     return decodeWith("cursor", events, {

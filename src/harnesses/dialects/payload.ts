@@ -42,3 +42,10 @@ export function nameIn(payload: unknown, field: string): string {
   if (!name) throw malformed(field);
   return name;
 }
+
+export function namesIn(payload: unknown, field: string): string[] {
+  if (!isFields(payload)) throw malformed();
+  const { [field]: names = [] } = payload;
+  if (!Array.isArray(names) || !names.every((name) => name && typeof name === "string")) throw malformed(field);
+  return names;
+}

@@ -2,6 +2,7 @@ import { type Call, variableOf } from "../context.ts";
 import { copy, destinationsOf, move, symlink } from "../copying.ts";
 import { pathOrPattern } from "../globs.ts";
 import { dirName, isAbsolute, join } from "../paths.ts";
+import { SQL_CHANGE } from "../sql.ts";
 import { SOME_NAME, UNKNOWN } from "../unknown.ts";
 
 /** The strings that an expression may be: one for a string, one for each item of a list or turn of a loop. */
@@ -20,8 +21,6 @@ export interface Use {
 }
 
 type Deeds = Record<string, (use: Use) => Value | undefined>;
-
-export const SQL_CHANGE = /(?:^|[;\n]) {0,40}(?:insert|update|delete|create|drop|alter|replace|\.import|\.read)\b/i;
 
 const MAX_VALUES = 200;
 

@@ -1,8 +1,8 @@
-import { SQL_CHANGE } from "../code/deeds.ts";
 import { runCode } from "../code/run.ts";
 import type { Call } from "../context.ts";
 import { applyDiff, applyEnvelope } from "../patches.ts";
 import type { Site } from "../site.ts";
+import { SQL_CHANGE } from "../sql.ts";
 import { UNKNOWN } from "../unknown.ts";
 import type { Options } from "./options.ts";
 import type { Programs } from "./usage.ts";
