@@ -80,6 +80,11 @@ export const OPERATIONS = [
     (site) => toolCall(site, "Write", { file_path: join(site.root, "src/app.py"), content: SOURCE }).slice(0, 1),
     REFUSED,
   ),
+  operation("Write past a lowered fence", "tool", (site) => write(site, "src/app.py", SOURCE), {
+    point: "edited",
+    expects: /goes ahead/,
+    oursOnly: true,
+  }),
   operation("Bash that writes", "tool", editInShell),
   operation("Refused Bash", "tool", (site) => editInShell(site).slice(0, 1), REFUSED),
   operation("Subagent dispatch", "tool", (site) => toolCall(site, "Agent", DISPATCH).slice(0, 1), { oursOnly: true }),

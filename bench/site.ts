@@ -37,6 +37,8 @@ export type Runtime = "Bun" | "Node";
 export const POINTS = {
   planning: atStep("code-generation", "plan"),
   building: atStep("code-generation", "produce"),
+  /** The plan has changed since its approval, which a relaxed policy admits. */
+  edited: atStep("code-generation", "produce"),
   gate: atGate("code-generation"),
 };
 export type Point = keyof typeof POINTS;
@@ -100,6 +102,8 @@ export class OurSite {
     const directive = await drive(this.shop, POINTS[point], { content: this.content });
     if (!POINTS[point](directive)) throw new Error(`The work never reached ${point}: ${JSON.stringify(directive)}`);
     this.artifact = directive.produces?.find((path) => path.endsWith(".md")) ?? this.artifact;
+    if (point === "edited")
+      appendFileSync(this.shop.path(`${dirname(this.artifact)}/code-generation-plan.md`), "\n- [ ] One more step\n");
   }
 
   on(runtime: Runtime): Site {

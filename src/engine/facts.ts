@@ -1,8 +1,7 @@
-import { join } from "node:path";
 import type { Facts, FullFacts } from "../commands/facts.ts";
 import { idsAfter } from "../ledger/ids.ts";
 import { sha256 } from "../workspace/digests.ts";
-import { readText } from "../workspace/files.ts";
+import { readText, under } from "../workspace/files.ts";
 import { memoryPolicies } from "../workspace/memory.ts";
 import type { Project } from "../workspace/project.ts";
 import { killSwitches } from "../workspace/settings.ts";
@@ -34,7 +33,7 @@ export function factsOf(project: Project, intent: Intent, caller: Caller, full?:
     presenceBypassed: switches.includes(PRESENCE_SWITCH) && (recorded || caller.trustsEnv),
     promptHook: caller.promptHook,
     memory: memoryPolicies(project, intent.space),
-    read: (path) => readText(join(project.root, path)),
+    read: (path) => readText(under(project.root, path)),
     sha256,
     remembered: rememberedIn(project, intent.record),
     full,

@@ -1,9 +1,8 @@
 import { utimesSync } from "node:fs";
-import { join } from "node:path";
 import { ifPossible } from "../ledger/failure.ts";
 import { RUNTIME_DIR } from "../method/layout.ts";
 import { HARNESS_NAMES, type HarnessName } from "../method/vocabulary.ts";
-import { listDir, readCache, readText, statOf } from "../workspace/files.ts";
+import { listDir, readCache, readText, statOf, under } from "../workspace/files.ts";
 import { keepIfWritable } from "../workspace/keep.ts";
 import type { Project } from "../workspace/project.ts";
 
@@ -18,14 +17,14 @@ export interface Heartbeat {
   textless?: boolean;
 }
 
-const dirOf = ({ root }: Project) => join(root, RUNTIME_DIR, "heartbeats");
+const dirOf = ({ root }: Project) => under(root, RUNTIME_DIR, "heartbeats");
 
 /** The doctor's own calls are no sign that a harness has fired a hook. */
 export const PROBE_SESSION = "aidlc-doctor";
 
 export function beat(project: Project, heartbeat: Omit<Heartbeat, "atMs">): void {
   if (heartbeat.session === PROBE_SESSION) return;
-  const path = join(dirOf(project), `${heartbeat.harness}.${heartbeat.kind}.json`);
+  const path = under(dirOf(project), `${heartbeat.harness}.${heartbeat.kind}.json`);
   const text = JSON.stringify(heartbeat);
   // The time is the file's own, because touching a file costs far less than replacing it.
   if (ifPossible(() => readText(path)) !== text) keepIfWritable(path, text);
@@ -43,5 +42,5 @@ function heartbeatIn(path: string): Heartbeat[] {
 export const heartbeats = (project: Project): Heartbeat[] =>
   listDir(dirOf(project))
     .filter((name) => name.endsWith(".json"))
-    .flatMap((name) => heartbeatIn(join(dirOf(project), name)))
+    .flatMap((name) => heartbeatIn(under(dirOf(project), name)))
     .sort((a, b) => b.atMs - a.atMs);

@@ -1,6 +1,5 @@
-import { join } from "node:path";
 import { RUNTIME_DIR } from "../method/layout.ts";
-import { stampOf } from "../workspace/files.ts";
+import { stampOf, under } from "../workspace/files.ts";
 import { keepIfWritable } from "../workspace/keep.ts";
 import type { Project } from "../workspace/project.ts";
 import { readSealed, sealedText } from "../workspace/sealed.ts";
@@ -10,8 +9,8 @@ const TRUSTED_MS = 60 * 60_000;
 
 /** The configured identity only: the one that git makes up holds the host's name. */
 export async function gitIdentity(project: Project): Promise<string | undefined> {
-  const path = join(project.root, RUNTIME_DIR, "identity.json");
-  const configs = [join(project.root, ".git/config"), join(project.env.HOME ?? "", ".gitconfig")];
+  const path = under(project.root, RUNTIME_DIR, "identity.json");
+  const configs = [under(project.root, ".git/config"), under(project.env.HOME ?? "", ".gitconfig")];
   const stamp = configs.map(stampOf).join();
   const cached = readSealed<{ stamp: string; atMs: number; identity?: string }>(path);
   if (cached?.stamp === stamp && Date.now() - cached.atMs < TRUSTED_MS) return cached.identity;

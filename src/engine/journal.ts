@@ -1,10 +1,9 @@
 import { readFileSync, realpathSync, rmSync, statSync } from "node:fs";
-import { join } from "node:path";
 import { applyEdit, type FileEdit } from "../documents/edit.ts";
 import { orRefuse } from "../ledger/failure.ts";
 import { readEvents } from "../ledger/read.ts";
 import { RUNTIME_DIR } from "../method/layout.ts";
-import { ifPresent, statOf, writeAtomic } from "../workspace/files.ts";
+import { ifPresent, statOf, under, writeAtomic } from "../workspace/files.ts";
 import type { Project } from "../workspace/project.ts";
 import { readSealed, sealedText } from "../workspace/sealed.ts";
 import { FOLD } from "./fold.ts";
@@ -18,7 +17,7 @@ interface Journal {
   edits: FileEdit[];
 }
 
-const fileOf = ({ root }: Project) => join(root, RUNTIME_DIR, "journal.json");
+const fileOf = ({ root }: Project) => under(root, RUNTIME_DIR, "journal.json");
 
 export const hasJournal = (project: Project) => statOf(fileOf(project)) !== undefined;
 export const openJournal = (project: Project, journal: Journal) =>
@@ -27,7 +26,7 @@ export const openJournal = (project: Project, journal: Journal) =>
 export function applyJournal(project: Project, edits: FileEdit[]): void {
   for (const edit of edits) {
     // A team's memory file may be a link, and its byte order mark is its own.
-    const path = ifPresent(() => realpathSync(join(project.root, edit.path))) ?? join(project.root, edit.path);
+    const path = ifPresent(() => realpathSync(under(project.root, edit.path))) ?? under(project.root, edit.path);
     const before = ifPresent(() => readFileSync(path, "utf8"));
     const after = applyEdit(before, edit);
     if (after !== before)

@@ -1,5 +1,5 @@
 import { appendFileSync, mkdirSync, renameSync } from "node:fs";
-import { basename, dirname, join } from "node:path";
+import { basename, dirname } from "node:path";
 import type { Envelope } from "../events/envelope.ts";
 import { isUnimported } from "../import/originals.ts";
 import { keepLockAlive, withLock } from "../ledger/lock.ts";
@@ -9,7 +9,7 @@ import { derivedDir, recordDir, registryFile, spaceDir } from "../method/layout.
 import { Refused } from "../policy/refusal.ts";
 import { AUDIT_TITLE, auditRow } from "../projections/views/audit-row.ts";
 import { stateFile } from "../projections/views/state-file.ts";
-import { readCache, readText, stampOf, statOf, writeAtomic } from "../workspace/files.ts";
+import { readCache, readText, stampOf, statOf, under, writeAtomic } from "../workspace/files.ts";
 import type { Project } from "../workspace/project.ts";
 import { readSealed, sealedText } from "../workspace/sealed.ts";
 import { FOLD } from "./fold.ts";
@@ -37,31 +37,31 @@ class Shelf {
     private readonly home: string,
     name: string,
   ) {
-    this.index = join(root, derivedDir(home), `${name}.json`);
+    this.index = under(root, derivedDir(home), `${name}.json`);
     this.written = readSealed<Written>(this.index) ?? { stamps: {} };
   }
 
-  isOurs = (path: string) => this.written.stamps[path] === stampOf(join(this.root, path));
+  isOurs = (path: string) => this.written.stamps[path] === stampOf(under(this.root, path));
 
   /** A hand-edited file is not obeyed, and not lost. */
   clear(path: string): void {
-    if (this.isOurs(path) || !statOf(join(this.root, path))) return;
-    const aside = join(this.root, derivedDir(this.home), "set-aside", `${Date.now()}-${basename(path)}`);
+    if (this.isOurs(path) || !statOf(under(this.root, path))) return;
+    const aside = under(this.root, derivedDir(this.home), "set-aside", `${Date.now()}-${basename(path)}`);
     mkdirSync(dirname(aside), { recursive: true });
-    renameSync(join(this.root, path), aside);
+    renameSync(under(this.root, path), aside);
   }
 
   put(path: string, text: string): void {
-    if (readText(join(this.root, path)) !== text) {
+    if (readText(under(this.root, path)) !== text) {
       this.clear(path);
-      writeAtomic(join(this.root, path), text);
+      writeAtomic(under(this.root, path), text);
     }
-    this.claim(path, () => readText(join(this.root, path)) === text);
+    this.claim(path, () => readText(under(this.root, path)) === text);
   }
 
   /** A writer that was paused until it lost the lock may have written too, so the file is checked once it is stamped. */
   claim(path: string, isAsWritten: () => boolean): void {
-    const stamp = stampOf(join(this.root, path));
+    const stamp = stampOf(under(this.root, path));
     this.written.stamps[path] = isAsWritten() ? stamp : "";
   }
 
@@ -105,7 +105,7 @@ function writeRegistry(project: Project, { space, name }: Intent): void {
     if (ours.some(({ uuid }) => uuid === entry?.uuid)) return false;
     return !entry?.dirName || isUnimported(project, recordDir(space, String(entry.dirName)));
   };
-  const before = readCache<unknown>(join(project.root, path));
+  const before = readCache<unknown>(under(project.root, path));
   const theirs = Array.isArray(before) ? before.filter(isUpstreams) : [];
   const shelf = new Shelf(project.root, spaceDir(space), "written");
   shelf.put(path, `${JSON.stringify([...theirs, ...ours], null, 2)}\n`);
@@ -142,7 +142,7 @@ export function writeProjections(project: Project, intent: Intent, appended?: Ap
       shelf.put(files.state, stateFile(intent.state));
     }
 
-    const audit = join(project.root, files.audit);
+    const audit = under(project.root, files.audit);
     let { auditBytes = 0 } = shelf.written;
     if (!shelf.isOurs(files.audit) || !follows) {
       shelf.clear(files.audit);

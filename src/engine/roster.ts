@@ -1,5 +1,4 @@
 import { utimesSync } from "node:fs";
-import { join } from "node:path";
 import { ifPossible } from "../ledger/failure.ts";
 import { damageRefusal } from "../ledger/loss.ts";
 import type { Ledger } from "../ledger/types.ts";
@@ -8,7 +7,7 @@ import type { Refusal } from "../policy/refusal.ts";
 import { isRunning } from "../projections/slots.ts";
 import { registryEntry } from "../projections/views/registry.ts";
 import { BUILD_ID } from "../runtime/build-id.ts";
-import { listDir, stampOf, statOf } from "../workspace/files.ts";
+import { listDir, stampOf, statOf, under } from "../workspace/files.ts";
 import { keepIfWritable } from "../workspace/keep.ts";
 import type { Project } from "../workspace/project.ts";
 import { readSealed, sealedText } from "../workspace/sealed.ts";
@@ -39,7 +38,7 @@ export const listingOf = ({ space, name, state }: Intent): Listed => ({
 });
 
 export const spacesOf = ({ root }: Project) =>
-  listDir(join(root, SPACES_DIR)).filter((space) => statOf(join(root, SPACES_DIR, space))?.isDirectory());
+  listDir(under(root, SPACES_DIR)).filter((space) => statOf(under(root, SPACES_DIR, space))?.isDirectory());
 
 /** With the first event damaged there is no intent in which a person could accept the loss. */
 function lossOfRecord(ledger: Ledger<unknown>): Refusal | undefined {
@@ -49,17 +48,17 @@ function lossOfRecord(ledger: Ledger<unknown>): Refusal | undefined {
 
 /** Voids a record's row in every copy of the cache, as git does when it changes a file in the ledger's folder. */
 export function voidListing({ root }: Project, record: string): void {
-  ifPossible(() => utimesSync(join(root, ledgerDir(record)), new Date(), new Date()));
+  ifPossible(() => utimesSync(under(root, ledgerDir(record)), new Date(), new Date()));
 }
 
 /** `touched` names a folder to read whatever its stamp says: file times are too coarse to show a write just made. */
 function rowsOf(project: Project, space: string, touched?: string): Row[] {
-  const path = join(project.root, RUNTIME_DIR, "roster", `${space}.json`);
+  const path = under(project.root, RUNTIME_DIR, "roster", `${space}.json`);
   const cache = readSealed<{ build: string; rows: [string, Row][] }>(path);
   const known = new Map(cache?.build === BUILD_ID ? cache.rows : []);
   const rows: [string, Row][] = [];
   let stale = false;
-  for (const folder of listDir(join(project.root, intentsDir(space)))) {
+  for (const folder of listDir(under(project.root, intentsDir(space)))) {
     const stamp = stampOf(`${project.root}/${ledgerDir(recordDir(space, folder))}`);
     if (stamp === "absent") continue;
     let row = known.get(folder);

@@ -1,11 +1,10 @@
-import { join } from "node:path";
 import { importNotice } from "../import/originals.ts";
 import { damageRefusal } from "../ledger/loss.ts";
 import { AIDLC, DEFAULT_SPACE, derivedDir, intentsDir, recordDir, WORKSPACE_DIR } from "../method/layout.ts";
 import { Refused, refusal } from "../policy/refusal.ts";
 import { oneOf } from "../policy/suggest.ts";
 import { isRunning } from "../projections/slots.ts";
-import { readCache, readText, writeAtomic, writeCache } from "../workspace/files.ts";
+import { readCache, readText, under, writeAtomic, writeCache } from "../workspace/files.ts";
 import type { Project } from "../workspace/project.ts";
 import { folderOf, type Intent, type IntentRef, intentsIn, isSame, openIntent, refTo } from "./intent.ts";
 import { everyIntent, type Listed, lostRecord, rosterOf, spacesOf } from "./roster.ts";
@@ -21,7 +20,7 @@ export const HOW_TO_START = "Work starts in the agent's chat, with /aidlc <what 
 
 const SPACE_CURSOR = `${WORKSPACE_DIR}/active-space`;
 const intentCursor = (space: string) => `${intentsDir(space)}/active-intent`;
-const readCursor = ({ root }: Project, path: string) => readText(join(root, path))?.trim() || undefined;
+const readCursor = ({ root }: Project, path: string) => readText(under(root, path))?.trim() || undefined;
 
 const boundIn = (project: Project, { session }: Selector) =>
   session ? sessionState(project, session).intent : undefined;
@@ -68,7 +67,7 @@ export const mainWorkOf = (project: Project, { space, state }: Intent): Intent |
 
 /** The id of the intent that each name in a folder meant when it was picked. */
 const picksFile = ({ root }: Project, { space, name }: IntentRef) =>
-  join(root, derivedDir(recordDir(space, folderOf(name))), "picked.json");
+  under(root, derivedDir(recordDir(space, folderOf(name))), "picked.json");
 
 /** A merge can bring an older intent into the same folder, which takes its plain name. A pick stays with its own. */
 function openPicked(project: Project, ref: IntentRef): Intent | undefined {
@@ -157,8 +156,8 @@ export function focusOn(project: Project, target: { space: string; name?: string
   const held = session && !byPerson ? guardedIntents(project, session).filter((left) => !isSame(left, intent)) : [];
   if (intent) rememberPick(project, intent);
   if (!focus.keepCursor) {
-    writeAtomic(join(project.root, SPACE_CURSOR), `${target.space}\n`);
-    if (intent) writeAtomic(join(project.root, intentCursor(intent.space)), `${intent.name}\n`);
+    writeAtomic(under(project.root, SPACE_CURSOR), `${target.space}\n`);
+    if (intent) writeAtomic(under(project.root, intentCursor(intent.space)), `${intent.name}\n`);
   }
   if (session) updateSession(project, session, { intent, held: held.map(refTo) });
   return held;

@@ -31,7 +31,7 @@ export interface Terms {
 
 export type Decide<Result> = (draft: Draft, damage: Refusal | undefined) => Result;
 
-function draftWith(facts: Facts, { state }: Intent): Draft {
+export function draftWith(facts: Facts, { state }: Intent): Draft {
   const draft = new Draft(state, facts);
   if (state.id) noticeMemory(draft);
   return draft;

@@ -8,7 +8,7 @@ import {
 import { hookCaller } from "../engine/caller.ts";
 import { withRecorded } from "../engine/recorded.ts";
 import { guardedIntents } from "../engine/select.ts";
-import { transact } from "../engine/transact.ts";
+import { type Decide, transact } from "../engine/transact.ts";
 import { type Hold, holdText, isHold } from "../guards/ruling.ts";
 import type { Scene } from "../guards/scene.ts";
 import { fenceRulings } from "../guards/verdict.ts";
@@ -51,7 +51,7 @@ async function letThrough(project: Project, origin: Origin, scene: Scene, work: 
     project,
     builds.flatMap(({ source }) => source ?? []),
   );
-  return transact(project, work.intent, hookCaller(origin, "conductor"), (draft, damage) => {
+  const decide: Decide<Hold | undefined> = (draft, damage) => {
     // Judged again, because the person may have raised a fence while this hook waited for the lock.
     const rulings = fenceRulings(draft, { ...scene, damage });
     const hold = rulings.find(isHold);
@@ -59,7 +59,8 @@ async function letThrough(project: Project, origin: Origin, scene: Scene, work: 
     else recordPass(draft, scene, rulings, moved);
     if (!hold && dispatches) recordDispatch(draft, scene);
     return hold;
-  });
+  };
+  return transact(project, work.intent, hookCaller(origin, "conductor"), decide, { facts: work.view.facts });
 }
 
 /** Nothing is recorded as let through until every piece of work has let it through. */

@@ -1,16 +1,18 @@
 import type { View } from "../commands/draft.ts";
 import { branchOf } from "../construction/checkout.ts";
 import type { Caller } from "../engine/caller.ts";
+import { factsOf } from "../engine/facts.ts";
 import { type Intent, openIntent } from "../engine/intent.ts";
 import { everyIntent, lostRecord } from "../engine/roster.ts";
 import { guardedIntents } from "../engine/select.ts";
-import { draftOf } from "../engine/transact.ts";
+import { draftOf, draftWith } from "../engine/transact.ts";
 import { unitOwnership } from "../guards/fences/ownership.ts";
 import { NEXT } from "../guards/rules.ts";
 import { type Hold, holdOn, isHold, type Ruling } from "../guards/ruling.ts";
 import type { Scene } from "../guards/scene.ts";
 import { damageFinding, fenceRulings } from "../guards/verdict.ts";
 import { damageRefusal } from "../ledger/loss.ts";
+import { memoised } from "../method/memoised.ts";
 import type { Project } from "../workspace/project.ts";
 
 export interface Holder {
@@ -45,7 +47,9 @@ function restingClaim(project: Project, scene: Scene, caller: Caller): Omit<Judg
 /** What the fences of every guarded piece of work say to a call. It records nothing. */
 export function judgeFences(project: Project, scene: Scene, caller: Caller): Judgement {
   const works = guardedIntents(project, caller.session ?? "").map((intent) => {
-    const view = draftOf(project, intent, caller);
+    const facts = factsOf(project, intent, caller);
+    // Several fences ask after the same plan, and a tool call's hook edits no file.
+    const view = draftWith({ ...facts, read: memoised(facts.read) }, intent);
     return { intent, view, rulings: fenceRulings(view, { ...scene, damage: damageRefusal(intent.ledger) }) };
   });
   const owned = works.some(({ intent }) => intent.state.claimed) ? undefined : restingClaim(project, scene, caller);

@@ -4,6 +4,7 @@ import type { Scene, Wiring } from "../guards/scene.ts";
 import type { ToolCall } from "../guards/tool-call.ts";
 import { HARNESSES } from "../harnesses/session.ts";
 import { isOurWiring, isSharedSettings, OUR_WIRING, SHARED_SETTINGS, weakens } from "../harnesses/wiring.ts";
+import { memoised } from "../method/memoised.ts";
 import { diskOf } from "../workspace/disk.ts";
 import { readText } from "../workspace/files.ts";
 import type { Project } from "../workspace/project.ts";
@@ -36,10 +37,8 @@ async function isDamaged(project: Project, segment: string): Promise<boolean> {
 /** Works out what a call would do. Nothing is run, and no ledger is opened. */
 export async function sceneOf(project: Project, call: ToolCall, from: { cwd: string; agent?: string }): Promise<Scene> {
   const plain = diskOf(project);
-  const real = new Map<string, string>();
   // The rules ask after the same few settings files for every effect.
-  const realPath = (path: string) => real.get(path) ?? real.set(path, plain.realPath(path)).get(path) ?? path;
-  const disk = { ...plain, realPath };
+  const disk = { ...plain, realPath: memoised(plain.realPath) };
   const root = disk.realPath(project.root);
   return {
     tool: call.tool,

@@ -1,7 +1,6 @@
 import { rmSync, truncateSync, unlinkSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
 import { RUNTIME_DIR } from "../method/layout.ts";
-import { ensureDir, listDir, stampOf } from "../workspace/files.ts";
+import { ensureDir, listDir, stampOf, under } from "../workspace/files.ts";
 import type { Project } from "../workspace/project.ts";
 import { ifPossible, orRefuse } from "./failure.ts";
 
@@ -22,7 +21,7 @@ let beats = 0;
 const elapsedMs = () => process.uptime() * 1000;
 
 const pause = (ms: number) => Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, ms);
-const lockDir = ({ root }: Project) => join(root, RUNTIME_DIR, "lock");
+const lockDir = ({ root }: Project) => under(root, RUNTIME_DIR, "lock");
 
 export const uniqueName = () => `${Date.now().toString(36)}-${Math.random().toString(36).slice(2)}`;
 
@@ -45,7 +44,7 @@ function breakIfSilent(claim: string, watch: Watch): void {
 
 function tryClaim(dir: string): string | undefined {
   const name = uniqueName();
-  const claim = join(dir, name);
+  const claim = under(dir, name);
   ensureDir(dir);
   writeFileSync(claim, "", { flag: "wx" });
   if (listDir(dir).join() === name) return claim;
@@ -59,7 +58,7 @@ function acquire(dir: string): string {
     const others = listDir(dir);
     const claim = others.length === 0 ? tryClaim(dir) : undefined;
     if (claim) return claim;
-    for (const other of others) breakIfSilent(join(dir, other), watch);
+    for (const other of others) breakIfSilent(under(dir, other), watch);
     const pauseMs = 1 + Math.random() * Math.min(attempt * 2, LONGEST_PAUSE_MS);
     pause(pauseMs);
   }

@@ -1,7 +1,7 @@
 import { renameSync, rmSync, unlinkSync } from "node:fs";
-import { dirname, join, resolve } from "node:path";
+import { dirname, resolve } from "node:path";
 import { derivedDir } from "../method/layout.ts";
-import { readCache, readText, stampOf, statOf, writeCache } from "../workspace/files.ts";
+import { readCache, readText, stampOf, statOf, under, writeCache } from "../workspace/files.ts";
 import type { Project } from "../workspace/project.ts";
 import { ifPossible } from "./failure.ts";
 import { uniqueName } from "./lock.ts";
@@ -18,10 +18,10 @@ interface Marker {
   index: string;
 }
 
-const markerPath = (project: Project, home: string) => join(project.root, derivedDir(home), "open-segment.json");
+const markerPath = (project: Project, home: string) => under(project.root, derivedDir(home), "open-segment.json");
 
 export function gitDirAbove(dir: string): string | undefined {
-  const dotGit = join(dir, ".git");
+  const dotGit = under(dir, ".git");
   if (statOf(dotGit)?.isDirectory()) return dotGit;
   // A linked worktree or a submodule has a file here that names the real folder.
   const linked = readText(dotGit)?.match(/^gitdir: (.+)$/m)?.[1];
@@ -34,8 +34,8 @@ export function indexStamp({ root, env }: Project): string {
   const stamp = ifPossible(() => {
     const gitDir = env.GIT_DIR ? resolve(root, env.GIT_DIR) : gitDirAbove(root);
     if (gitDir === undefined) return "no git";
-    const isIdle = statOf(gitDir) && !statOf(join(gitDir, "index.lock"));
-    return isIdle ? stampOf(join(gitDir, "index")) : undefined;
+    const isIdle = statOf(gitDir) && !statOf(under(gitDir, "index.lock"));
+    return isIdle ? stampOf(under(gitDir, "index")) : undefined;
   });
   return stamp ?? uniqueName();
 }
@@ -55,7 +55,7 @@ export function takeOpenSegment(project: Project, ledger: Ledger<unknown>, heads
     else rmSync(taken, { recursive: true });
     if (marker?.index !== index || !heads.includes(marker.head)) return undefined;
     const segment = ledger.seen.find(({ file, stamp }) => file === marker.file && stamp === marker.stamp);
-    const stat = segment && statOf(join(project.root, segment.file));
+    const stat = segment && statOf(under(project.root, segment.file));
     return stat && segmentOf(marker.file, stat).stamp === marker.stamp ? segment : undefined;
   });
 }

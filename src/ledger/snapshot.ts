@@ -1,7 +1,6 @@
-import { join } from "node:path";
 import { derivedDir } from "../method/layout.ts";
 import { checksum } from "../workspace/digests.ts";
-import { writeAtomic } from "../workspace/files.ts";
+import { under, writeAtomic } from "../workspace/files.ts";
 import type { Project } from "../workspace/project.ts";
 import { readSealed, sealedText } from "../workspace/sealed.ts";
 import { ifPossible } from "./failure.ts";
@@ -13,7 +12,7 @@ const SNAPSHOT_VERSION = 1;
 
 type Summary<S> = Omit<Ledger<S>, keyof Files>;
 
-const pathOf = (project: Project, home: string) => join(project.root, derivedDir(home), "snapshot.jsonl");
+const pathOf = (project: Project, home: string) => under(project.root, derivedDir(home), "snapshot.jsonl");
 
 /** Ties a snapshot to this checkout, these files and this code. */
 const keyOf = (project: Project, { home, stamp }: Files, { version }: Fold<unknown>) =>

@@ -1,11 +1,11 @@
-import { isBlocked } from "../events/blocked.ts";
+import { isRuling } from "../events/rulings.ts";
 import type { Event } from "../events/vocabulary.ts";
 import { evolveAll } from "./evolve/all.ts";
 import type { State } from "./state.ts";
 
 export function replay(state: State | undefined, given: Iterable<Event>): State {
   const events = [...given];
-  const next = state && events.every(isBlocked) ? state : evolveAll(state, events);
+  const next = state && events.every(isRuling) ? state : evolveAll(state, events);
   // Every event tells of its circumstances, whatever its type.
   const actor = events.findLast(({ actor }) => actor.kind !== "engine")?.actor;
   const last = events.at(-1);

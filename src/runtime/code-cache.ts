@@ -36,8 +36,9 @@ interface Part {
   key: string;
   source: string;
   script: Script;
-  /** Absent if the part was not in the cache. */
+  /** These are absent if the part was not in the cache. */
   costMicros?: number;
+  codeBytes?: number;
 }
 
 /** A cache only saves time, so a file system that refuses one (read-only, full, another owner) is no failure. */
@@ -127,7 +128,8 @@ export function openBundle(dir: string, name: string, cacheDir: string | undefin
     // A formatter has been at it, or a merge.
     if (!source) return require(path);
     const script = new vm.Script(source, { filename: path, cachedData: stored?.code });
-    parts.push({ file, key, source, script, costMicros: script.cachedDataRejected ? undefined : stored?.costMicros });
+    const used = script.cachedDataRejected ? undefined : stored;
+    parts.push({ file, key, source, script, costMicros: used?.costMicros, codeBytes: used?.code.length });
     return script.runInThisContext()(builtin, dir);
   }
 
@@ -142,8 +144,10 @@ export function openBundle(dir: string, name: string, cacheDir: string | undefin
       // Without its entry, the folder is of another build.
       if (parts[0]?.costMicros === undefined) rmSync(cacheDir, { recursive: true, force: true });
       mkdirSync(cacheDir, { recursive: true });
-      for (const { file, key, source, script, costMicros = 0 } of parts)
-        writePart(file, key, { source, costMicros, code: script.createCachedData() });
+      for (const { file, key, source, script, costMicros = 0, codeBytes } of parts) {
+        const code = script.createCachedData();
+        if (code.length !== codeBytes || costMicros === spentMicros) writePart(file, key, { source, costMicros, code });
+      }
     });
   }
   return { fetch, remember };

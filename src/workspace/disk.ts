@@ -1,7 +1,8 @@
 import { lstatSync, readdirSync, readlinkSync, realpathSync, statSync } from "node:fs";
 import { basename, dirname, join, relative, resolve, sep } from "node:path";
 import type { Disk } from "../guards/effect.ts";
-import { readText } from "./files.ts";
+import { memoised } from "../method/memoised.ts";
+import { readText, under } from "./files.ts";
 import { ignoreMatcher } from "./ignore-matcher.ts";
 import type { Project } from "./project.ts";
 
@@ -41,9 +42,9 @@ const read = (path: string) => ifReachable(() => readText(path, MAX_READ_BYTES))
 /** The top of the repository that holds the project, and its exclude file. A linked worktree shares the main one's. */
 function repositoryOf(root: string): { top: string; exclude?: string } {
   let top = root;
-  for (; !statOf(join(top, ".git")); top = dirname(top)) if (top === dirname(top)) return { top: root };
-  const gitDir = resolve(top, read(join(top, ".git"))?.replace("gitdir:", "").trim() ?? ".git");
-  return { top, exclude: resolve(gitDir, read(join(gitDir, "commondir"))?.trim() ?? ".", "info/exclude") };
+  for (; !statOf(under(top, ".git")); top = dirname(top)) if (top === dirname(top)) return { top: root };
+  const gitDir = resolve(top, read(under(top, ".git"))?.replace("gitdir:", "").trim() ?? ".git");
+  return { top, exclude: resolve(gitDir, read(under(gitDir, "commondir"))?.trim() ?? ".", "info/exclude") };
 }
 
 interface Rule {
@@ -66,13 +67,13 @@ function ruleOf(line: string): Rule {
 /** Git's rules: a deeper file wins over a higher one, and nothing under an ignored folder can come back. */
 function ignoreRules({ root, env }: Project, home: string): (path: string) => boolean {
   const { top, exclude } = repositoryOf(root);
-  const personal = join(env.XDG_CONFIG_HOME ?? join(home, ".config"), "git/ignore");
+  const personal = under(env.XDG_CONFIG_HOME ?? under(home, ".config"), "git/ignore");
   const known = new Map<string, Rule[]>();
   const rulesAt = (dir: string[]): Rule[] => {
     const key = dir.join("/");
     const cached = known.get(key);
     if (cached) return cached;
-    const files = [...(dir.length === 0 ? [personal, exclude ?? personal] : []), join(top, key, ".gitignore")];
+    const files = [...(dir.length === 0 ? [personal, exclude ?? personal] : []), under(top, ...dir, ".gitignore")];
     const lines = files.flatMap((file) => read(file)?.replaceAll("\r\n", "\n").split("\n") ?? []);
     const own = lines
       .filter((line) => line.trim() !== "" && !line.startsWith("#"))
@@ -81,21 +82,18 @@ function ignoreRules({ root, env }: Project, home: string): (path: string) => bo
     known.set(key, rules);
     return rules;
   };
-  const matchers = new Map<string, (path: string) => boolean>();
+  const matcherOf = memoised(ignoreMatcher);
   return (path) => {
     const names = slashed(relative(top, join(root, path))).split("/");
     if (path === "." || names[0] === "" || names[0] === "..") return false;
-    const isFolder = path.endsWith("/") || statOf(join(root, path))?.isDirectory();
+    const isFolder = path.endsWith("/") || statOf(under(root, path))?.isDirectory();
     const full = names.join("/") + (isFolder ? "/" : "");
     // Compiling a usual file's hundred rules takes 5 to 10 ms, and few of them could match.
     const rules = rulesAt(names.slice(0, -1)).filter(
       ({ needs, followed = "" }) => needs.every((text) => full.includes(text)) && full.slice(0, -1).includes(followed),
     );
     if (rules.length === 0) return false;
-    const lines = rules.map(({ line }) => line).join("\n");
-    const matcher = matchers.get(lines) ?? ignoreMatcher(lines);
-    matchers.set(lines, matcher);
-    return matcher(full);
+    return matcherOf(rules.map(({ line }) => line).join("\n"))(full);
   };
 }
 

@@ -13,6 +13,9 @@ export function ifPresent<T>(operation: () => T): T | undefined {
   }
 }
 
+/** For parts that need no tidying. `join` walks every character, which adds up in a hook. */
+export const under = (...parts: string[]) => parts.join("/");
+
 export const statOf = (path: string) => ifPresent(() => statSync(path, { throwIfNoEntry: false }));
 
 export const withoutMark = (text: string) => (text.startsWith("\uFEFF") ? text.slice(1) : text);

@@ -1,10 +1,9 @@
-import { join } from "node:path";
 import { declaredPolicy, POLICY_HEADINGS } from "../documents/guard-policy.ts";
 import { isRule, type Line, linesOutside, scan, spanAt, spansOf, visibleText } from "../documents/markdown.ts";
 import { CORE_DIR, memoryDir, memoryFile, spaceDir } from "../method/layout.ts";
 import { GUARD_POLICIES, type GuardPolicy, MEMORY_LAYERS, type MemoryLayer, type Phase } from "../method/vocabulary.ts";
 import { isRefusal, type Refusal, Refused, refusal } from "../policy/refusal.ts";
-import { listDir, readText, statOf } from "./files.ts";
+import { listDir, readText, statOf, under } from "./files.ts";
 import { markdownUnder } from "./markdown-files.ts";
 import type { Project } from "./project.ts";
 
@@ -15,7 +14,7 @@ function readRules({ root }: Project, path: string): string | Refusal {
   const unreadable = (cause: string, remedy: string) =>
     refusal("refused", "memory-unreadable", `${path} ${cause}.`, remedy);
   try {
-    const text = readText(join(root, path)) ?? "";
+    const text = readText(under(root, path)) ?? "";
     return text.includes("\0") ? unreadable("is not UTF-8 text", "Save it as UTF-8.") : text;
   } catch (error) {
     return unreadable(`cannot be read (${(error as NodeJS.ErrnoException).code})`, "Check its permissions.");
@@ -86,7 +85,7 @@ export function knowledgeFor({ root }: Project, space: string, agent: string): s
   const stores = [`${CORE_DIR}/knowledge`, ".claude/knowledge", `${spaceDir(space)}/knowledge`];
   const short = (name: string) => name.toLowerCase().replace(/^aidlc-|-agent$/g, "");
   return stores.flatMap((store) => {
-    const folders = listDir(join(root, store));
+    const folders = listDir(under(root, store));
     return ["shared", short(agent)]
       .flatMap((owner) => folders.filter((folder) => short(folder) === owner))
       .flatMap((folder) => markdownUnder(root, `${store}/${folder}`));
@@ -95,6 +94,6 @@ export function knowledgeFor({ root }: Project, space: string, agent: string): s
 
 export function templateFor({ root }: Project, space: string, artifact: string): string | undefined {
   const dir = `${memoryDir(space)}/templates`;
-  const name = listDir(join(root, dir)).find((found) => found.toLowerCase() === `${artifact}.md`);
-  return name && statOf(join(root, dir, name))?.isFile() ? `${dir}/${name}` : undefined;
+  const name = listDir(under(root, dir)).find((found) => found.toLowerCase() === `${artifact}.md`);
+  return name && statOf(under(root, dir, name))?.isFile() ? `${dir}/${name}` : undefined;
 }

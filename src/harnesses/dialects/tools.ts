@@ -129,9 +129,11 @@ const familyNamed = (name: string) => FAMILIES.find(({ names }) => ` ${names} `.
 
 function familyOf(tool: string, input: unknown): Family | undefined {
   const name = tool.toLowerCase();
+  const plain = familyNamed(name);
+  if (plain) return plain;
   if (name.endsWith("spawn_agent") || /^subagent_(?!response$)/.test(name)) return familyNamed("agent");
   const served = /^(?:mcp__.+__|mcp:|@.+\/)(\w+_files?)$/.exec(name)?.[1];
-  if (!served) return familyNamed(name);
+  if (!served) return undefined;
   // An MCP tool is taken for a file tool only when it names a path, and not one in a hosted repository.
   const local = textOf(input, "repo", "repository", "project_id") === undefined;
   return local && (pathsOf(input).length > 0 || textOf(input, "source")) ? familyNamed(served) : undefined;

@@ -1,10 +1,10 @@
-import type { BlockedType } from "../../events/blocked.ts";
+import type { RulingType } from "../../events/rulings.ts";
 import type { DataOf, EventOf, EventType } from "../../events/vocabulary.ts";
 import { initialWork, type State, slotKey, type Work } from "../state.ts";
 
 /** Applying a stored event cannot fail. Types with no entry are history only. */
 export type Evolvers = {
-  [Type in Exclude<EventType, BlockedType>]?: (state: State, data: DataOf<Type>, event: EventOf<Type>) => void;
+  [Type in Exclude<EventType, RulingType>]?: (state: State, data: DataOf<Type>, event: EventOf<Type>) => void;
 };
 
 export function workAt(state: State, slot: { stage?: string; unit?: string }): Work {
