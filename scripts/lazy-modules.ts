@@ -24,7 +24,6 @@ const LAZY_IN_HOOKS = [
   "guards/integrity/shared-files",
   "guards/new-text",
   "import/originals",
-  "ledger/ids",
   "ledger/read",
   "ledger/segment-text",
   "policy/suggest",

@@ -35,12 +35,12 @@ function writer(descriptor: number): (text: string) => void {
 }
 
 function readInput(): string {
-  const chunks: Buffer[] = [];
+  let [bytes, filled] = [Buffer.allocUnsafe(1 << 16), 0];
   for (;;) {
-    const chunk = Buffer.allocUnsafe(1 << 16);
-    const length = patiently(() => readSync(0, chunk));
-    if (!length) return withoutMark(Buffer.concat(chunks).toString());
-    chunks.push(chunk.subarray(0, length));
+    if (filled === bytes.length) bytes = Buffer.concat([bytes], 2 * filled);
+    const length = patiently(() => readSync(0, bytes, filled, bytes.length - filled, null));
+    if (!length) return withoutMark(bytes.toString("utf8", 0, filled));
+    filled += length;
   }
 }
 

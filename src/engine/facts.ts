@@ -18,13 +18,9 @@ export function factsOf(project: Project, intent: Intent, caller: Caller, full?:
   const switches = killSwitches(project);
   const recorded = project.env[PRESENCE_SWITCH] === undefined;
   const lastId = intent.ledger.streams.find(({ root }) => root === intent.state.id)?.lastId;
-  let ids: (() => string) | undefined;
   return {
     now: now.toISOString(),
-    nextId() {
-      ids ??= idsAfter(lastId, now.getTime());
-      return ids();
-    },
+    nextId: idsAfter(lastId, now.getTime()),
     actor: caller.actor,
     name: intent.name,
     home: homeOf(intent),

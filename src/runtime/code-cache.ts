@@ -88,10 +88,7 @@ function writePart(file: string, key: string, { source, code, costMicros }: Stor
   }
 }
 
-function cpuMicros(): number {
-  const { user, system } = process.cpuUsage();
-  return user + system;
-}
+const nowMicros = () => Math.round(process.uptime() * 1e6);
 
 /** The build puts each chunk on a line, after the line that opens the bundle. Bundles are ASCII. */
 function sourceOf(bundle: string[], wanted: number[]): string | undefined {
@@ -112,7 +109,7 @@ export function openBundle(dir: string, name: string, cacheDir: string | undefin
   // Not imported, because Bun would load it too.
   const vm: typeof import("node:vm") = require("node:vm");
   const buffer = Buffer.allocUnsafe(BUFFER_BYTES);
-  const startMicros = cpuMicros();
+  const startMicros = nowMicros();
   const parts: Part[] = [];
   let bundle: string[] | undefined;
   // Every chunk asks for its builtins again.
@@ -134,7 +131,7 @@ export function openBundle(dir: string, name: string, cacheDir: string | undefin
   }
 
   function remember(): void {
-    const spentMicros = cpuMicros() - startMicros;
+    const spentMicros = nowMicros() - startMicros;
     const last = parts.at(-1);
     const isWarm = parts.every(({ costMicros }) => costMicros !== undefined);
     const isDearest = spentMicros > (last?.costMicros ?? 0) * DEARER;

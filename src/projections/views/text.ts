@@ -5,6 +5,8 @@ import { UNPRINTABLE } from "../../method/characters.ts";
 export const LINE_BREAK = /\r\n|[\n\r\u0085\u2028\u2029]/;
 /** What can start inline Markdown, HTML, a table cell or GitHub's maths. An underscore inside a word cannot. */
 const MARKUP = /[\\`*[\]<|~$]|&(?=#?\w+;)|(?<![A-Za-z0-9])_|_(?![A-Za-z0-9])/g;
+/** Most names, paths and times have none of this, and need no other pattern compiled. */
+const MAY_CHANGE = /[^\w ./:-]|\b_|_\b|__|^ | $| {2}/;
 
 /** Spells out what a terminal would act on, in a form that is also valid inside a JSON string. */
 export const printable = (text: string) =>
@@ -19,7 +21,8 @@ export function oneLine(text: string, maxLength = Number.POSITIVE_INFINITY): str
 }
 
 /** One line that Markdown shows as written. It goes after a label or in a table cell, never first on a line. */
-export const markdownText = (text: string, maxLength?: number) => oneLine(text, maxLength).replace(MARKUP, "\\$&");
+export const markdownText = (text: string, maxLength = Number.POSITIVE_INFINITY) =>
+  text.length <= maxLength && !MAY_CHANGE.test(text) ? text : oneLine(text, maxLength).replace(MARKUP, "\\$&");
 
 /** For a pull request, where no backslash stops `@name` from notifying or `#1` from linking. A zero-width space does. */
 export const commentText = (text: string) =>
