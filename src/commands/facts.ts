@@ -25,8 +25,8 @@ export interface Facts {
   /** A project-relative file's text. */
   read(path: string): string | undefined;
   sha256(text: string): string;
-  /** What `work` gave when it last had these inputs, which must be all that it depends on. Both are plain JSON. */
-  remembered<T>(name: string, inputs: unknown, work: () => T): T;
+  /** The answer of `work`, which may be a stored one if `inputs` are the same. They must be all that it depends on. */
+  remembered<T extends object>(name: string, inputs: unknown, work: () => T): T;
   /** Left out on the tool-call path, which cannot afford it. */
   full?: FullFacts;
 }

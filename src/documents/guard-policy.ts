@@ -39,9 +39,6 @@ function misplaced(lines: Line[]): Declared | undefined {
 
 /** What a memory file says under `## Guard Policy`, if anything. */
 export function declaredPolicy(text: string): Declared | undefined {
-  // Every tool call asks, and most files have the words only in a hint. Full-width letters are left to the full read.
-  const mayDeclare = /(?<![a-z])(?:mode|strict|relaxed|off)(?![a-z])|[\uFF21-\uFF5A]/i;
-  if (!mayDeclare.test(text.replace(/^<!--[^<>\r\n]*-->/gm, ""))) return undefined;
   const lines = scan(text);
   const sections = POLICY_HEADINGS.map((heading) => linesUnder(lines, heading).map((line) => line.text));
   return sections.map(declaredIn).find(Boolean) ?? misplaced(lines);

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { comparable } from "../commands/stage/documents.ts";
 import type { FileEdit } from "../documents/edit.ts";
-import { isRuling } from "../events/rulings.ts";
+import { isPlain } from "../events/frequent.ts";
 import type { Event } from "../events/vocabulary.ts";
 import { append } from "../ledger/append.ts";
 import { withLock } from "../ledger/lock.ts";
@@ -40,7 +40,6 @@ const isAlike = (a: unknown, b: unknown) => a === b || JSON.stringify(a) === JSO
 const isSameState = (a: State, b: State) =>
   Object.keys({ ...a, ...b }).every((key) => isAlike(a[key as keyof State], b[key as keyof State]));
 
-/** The compiler holds a ruling's few strings to its schema, and a hook need not load zod to do so again. */
 const UNCHECKED = { ...FOLD, check: () => undefined };
 
 /** Call it under the lock, with a decision made on the ledger as it now is. */
@@ -64,7 +63,7 @@ export function commit(
     intent.ledger,
     root,
     signed,
-    events.every(isRuling) ? UNCHECKED : FOLD,
+    events.every(isPlain) ? UNCHECKED : FOLD,
   );
   noteRecorded(project, events);
   if (relisted) voidListing(project, intent.record);

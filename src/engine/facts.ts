@@ -2,12 +2,12 @@ import type { Facts, FullFacts } from "../commands/facts.ts";
 import { idsAfter } from "../ledger/ids.ts";
 import { sha256 } from "../workspace/digests.ts";
 import { readText, under } from "../workspace/files.ts";
-import { memoryPolicies } from "../workspace/memory.ts";
+import { memoryLayers, policiesIn } from "../workspace/memory.ts";
 import type { Project } from "../workspace/project.ts";
+import { remembered } from "../workspace/remembered.ts";
 import { killSwitches } from "../workspace/settings.ts";
 import type { Caller } from "./caller.ts";
 import type { Intent } from "./intent.ts";
-import { rememberedIn } from "./remembered.ts";
 
 const PRESENCE_SWITCH = "AIDLC_SKIP_HUMAN_PRESENCE_GUARD";
 
@@ -18,6 +18,7 @@ export function factsOf(project: Project, intent: Intent, caller: Caller, full?:
   const switches = killSwitches(project);
   const recorded = project.env[PRESENCE_SWITCH] === undefined;
   const lastId = intent.ledger.streams.find(({ root }) => root === intent.state.id)?.lastId;
+  const layers = memoryLayers(project, intent.space);
   return {
     now: now.toISOString(),
     nextId: idsAfter(lastId, now.getTime()),
@@ -28,10 +29,10 @@ export function factsOf(project: Project, intent: Intent, caller: Caller, full?:
     switches,
     presenceBypassed: switches.includes(PRESENCE_SWITCH) && (recorded || caller.trustsEnv),
     promptHook: caller.promptHook,
-    memory: memoryPolicies(project, intent.space),
+    memory: remembered(project, `memory ${intent.space}`, layers, () => policiesIn(layers)),
     read: (path) => readText(under(project.root, path)),
     sha256,
-    remembered: rememberedIn(project, intent.record),
+    remembered: (...asked) => remembered(project, ...asked),
     full,
   };
 }

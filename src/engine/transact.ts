@@ -23,8 +23,8 @@ export interface Outcome<Result> {
 
 export interface Terms {
   full?: FullFacts;
-  /** Just read for this intent, so the first decision need not read them again. */
-  facts?: Facts;
+  /** Just made for this intent, with nothing decided on it, so that the first decision need not read its facts again. */
+  drafted?: Draft;
   /** What a damaged ledger does to the decision: it is made but not recorded, unless it is about the damage. */
   onDamage?: "record";
 }
@@ -51,10 +51,10 @@ export async function transact<Result>(
   seen: Intent,
   caller: Caller,
   decide: Decide<Result>,
-  { full, facts, onDamage }: Terms = {},
+  { full, drafted, onDamage }: Terms = {},
 ): Promise<Outcome<Result>> {
   const decided = (intent: Intent) => {
-    const draft = facts && intent === seen ? draftWith(facts, seen) : draftOf(project, intent, caller, full);
+    const draft = drafted && intent === seen ? drafted : draftOf(project, intent, caller, full);
     const damage = damageRefusal(intent.ledger);
     const result = decide(draft, damage);
     const events = damage && onDamage !== "record" ? [] : draft.events;

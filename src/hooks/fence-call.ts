@@ -26,7 +26,7 @@ export async function recordRefusal(
   only?: Holder,
 ): Promise<string> {
   try {
-    const terms = { facts: only?.view.facts };
+    const terms = { drafted: only?.draft };
     for (const intent of only ? [only.intent] : guardedIntents(project, origin.session)) {
       await transact(project, intent, hookCaller(origin, "conductor"), (draft) => recordHold(draft, call, hold), terms);
     }
@@ -43,7 +43,7 @@ async function movedSource(project: Project, marks: string[]): Promise<MovedSour
 }
 
 async function letThrough(project: Project, origin: Origin, scene: Scene, work: Judged, isOnly: boolean) {
-  const builds = firstBuilds(work.view, scene);
+  const builds = firstBuilds(work.draft, scene);
   // With several pieces of work in play, nothing says whose subagent this is.
   const dispatches = isOnly && scene.effects.some(({ kind }) => kind === "dispatch");
   if (work.rulings.length === 0 && builds.length === 0 && !dispatches) return { lines: [], result: undefined };
@@ -52,15 +52,15 @@ async function letThrough(project: Project, origin: Origin, scene: Scene, work: 
     builds.flatMap(({ source }) => source ?? []),
   );
   const decide: Decide<Hold | undefined> = (draft, damage) => {
-    // Judged again, because the person may have raised a fence while this hook waited for the lock.
-    const rulings = fenceRulings(draft, { ...scene, damage });
+    // Judged again if the ledger has moved: the person may have raised a fence while this hook waited for the lock.
+    const rulings = draft === work.draft ? work.rulings : fenceRulings(draft, { ...scene, damage });
     const hold = rulings.find(isHold);
     if (hold) recordHold(draft, scene, hold);
     else recordPass(draft, scene, rulings, moved);
     if (!hold && dispatches) recordDispatch(draft, scene);
     return hold;
   };
-  return transact(project, work.intent, hookCaller(origin, "conductor"), decide, { facts: work.view.facts });
+  return transact(project, work.intent, hookCaller(origin, "conductor"), decide, { drafted: work.draft });
 }
 
 /** Nothing is recorded as let through until every piece of work has let it through. */

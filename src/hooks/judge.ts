@@ -1,4 +1,4 @@
-import type { View } from "../commands/draft.ts";
+import type { Draft } from "../commands/draft.ts";
 import { branchOf } from "../construction/checkout.ts";
 import type { Caller } from "../engine/caller.ts";
 import { factsOf } from "../engine/facts.ts";
@@ -17,7 +17,7 @@ import type { Project } from "../workspace/project.ts";
 
 export interface Holder {
   intent: Intent;
-  view: View;
+  draft: Draft;
 }
 
 export interface Judged extends Holder {
@@ -37,9 +37,9 @@ function restingClaim(project: Project, scene: Scene, caller: Caller): Omit<Judg
   for (const listed of everyIntent(project)) {
     const intent = openIntent(project, listed);
     if (!intent?.state.claimed) continue;
-    const view = draftOf(project, intent, caller);
-    const [finding] = unitOwnership(view, scene);
-    if (finding) return { holder: { intent, view }, hold: holdOn(finding) };
+    const draft = draftOf(project, intent, caller);
+    const [finding] = unitOwnership(draft, scene);
+    if (finding) return { holder: { intent, draft }, hold: holdOn(finding) };
   }
   return undefined;
 }
@@ -49,8 +49,8 @@ export function judgeFences(project: Project, scene: Scene, caller: Caller): Jud
   const works = guardedIntents(project, caller.session ?? "").map((intent) => {
     const facts = factsOf(project, intent, caller);
     // Several fences ask after the same plan, and a tool call's hook edits no file.
-    const view = draftWith({ ...facts, read: memoised(facts.read) }, intent);
-    return { intent, view, rulings: fenceRulings(view, { ...scene, damage: damageRefusal(intent.ledger) }) };
+    const draft = draftWith({ ...facts, read: memoised(facts.read) }, intent);
+    return { intent, draft, rulings: fenceRulings(draft, { ...scene, damage: damageRefusal(intent.ledger) }) };
   });
   const owned = works.some(({ intent }) => intent.state.claimed) ? undefined : restingClaim(project, scene, caller);
   if (owned) return { works, ...owned };

@@ -37,8 +37,8 @@ async function isDamaged(project: Project, segment: string): Promise<boolean> {
 /** Works out what a call would do. Nothing is run, and no ledger is opened. */
 export async function sceneOf(project: Project, call: ToolCall, from: { cwd: string; agent?: string }): Promise<Scene> {
   const plain = diskOf(project);
-  // The rules ask after the same few settings files for every effect.
-  const disk = { ...plain, realPath: memoised(plain.realPath) };
+  // The rules ask after the same few paths again and again.
+  const disk = { ...plain, realPath: memoised(plain.realPath), isIgnored: memoised(plain.isIgnored) };
   const root = disk.realPath(project.root);
   return {
     tool: call.tool,

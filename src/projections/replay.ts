@@ -1,4 +1,4 @@
-import { isRuling } from "../events/rulings.ts";
+import { isRuling } from "../events/frequent.ts";
 import type { Event } from "../events/vocabulary.ts";
 import { evolveAll } from "./evolve/all.ts";
 import type { State } from "./state.ts";

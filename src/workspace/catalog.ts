@@ -57,7 +57,7 @@ async function compile(root: string, files: Found[]): Promise<Catalog> {
 export async function loadCatalog({ root }: Project): Promise<Catalog> {
   const files = findFiles(root);
   const stamps = files.map(({ file }) => `${file} ${stampOf(`${root}/${file}`)}`).join("\n");
-  const [path, key] = [join(root, CACHE), `${BUILD_ID}\n${stamps}`];
+  const [path, key] = [join(root, CACHE), [BUILD_ID, stamps]];
   const cached = readSealed<Catalog>(path, key);
   if (cached) return cached;
   ifPossible(() => rmSync(join(root, WATCHED_ENDINGS), { force: true }));

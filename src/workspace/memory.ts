@@ -21,16 +21,22 @@ function readRules({ root }: Project, path: string): string | Refusal {
   }
 }
 
-/** A layer that cannot be understood counts as strict, and `problem` says why. */
-export function memoryPolicies(
-  project: Project,
-  space: string,
-): { declared: Partial<Record<MemoryLayer, GuardPolicy>>; problem?: Refusal } {
-  const declared: Partial<Record<MemoryLayer, GuardPolicy>> = {};
-  let problem: Refusal | undefined;
-  for (const layer of MEMORY_LAYERS) {
+interface Policies {
+  declared: Partial<Record<MemoryLayer, GuardPolicy>>;
+  problem?: Refusal;
+}
+
+export const memoryLayers = (project: Project, space: string) =>
+  MEMORY_LAYERS.map((layer) => {
     const path = memoryFile(space, layer);
-    const text = readRules(project, path);
+    return { layer, path, text: readRules(project, path) };
+  });
+
+/** A layer that cannot be understood counts as strict, and `problem` says why. */
+export function policiesIn(layers: ReturnType<typeof memoryLayers>): Policies {
+  const declared: Policies["declared"] = {};
+  let problem: Refusal | undefined;
+  for (const { layer, path, text } of layers) {
     const policy = isRefusal(text) ? text : declaredPolicy(text);
     if (!policy) continue;
     declared[layer] = "value" in policy ? policy.value : "strict";
@@ -47,6 +53,8 @@ export function memoryPolicies(
   }
   return problem ? { declared, problem } : { declared };
 }
+
+export const memoryPolicies = (project: Project, space: string) => policiesIn(memoryLayers(project, space));
 
 const saysSomething = (line: Line) =>
   line.kind === "code" || (line.kind === "prose" && !line.heading && line.text.trim() !== "" && !isRule(line.text));

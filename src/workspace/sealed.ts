@@ -6,14 +6,14 @@ import { readText } from "./files.ts";
 // but loading a hash function costs a hook more than all its reading does.
 // The usual key is the file's name without its folder: a sandboxed shell may see the project under another path.
 
-const sealOf = (key: string, body: string) => `\n[${JSON.stringify(key)},"${Buffer.from(body).toString("base64")}"]\n`;
+const sealOf = (key: unknown, body: string) => `\n[${JSON.stringify(key)},"${Buffer.from(body).toString("base64")}"]\n`;
 
-export function sealedText(path: string, value: unknown, key = basename(path)): string {
+export function sealedText(path: string, value: unknown, key: unknown = basename(path)): string {
   const body = JSON.stringify(value);
   return body + sealOf(key, body);
 }
 
-export function readSealed<T>(path: string, key = basename(path)): T | undefined {
+export function readSealed<T>(path: string, key: unknown = basename(path)): T | undefined {
   const text = readText(path) ?? "";
   const body = text.slice(0, text.indexOf("\n"));
   return body && text.slice(body.length) === sealOf(key, body) ? (JSON.parse(body) as T) : undefined;

@@ -1,4 +1,4 @@
-import type { RulingType } from "../../events/rulings.ts";
+import type { RulingType } from "../../events/frequent.ts";
 import type { DataOf, EventOf, EventType } from "../../events/vocabulary.ts";
 import { initialWork, type State, slotKey, type Work } from "../state.ts";
 

@@ -1,8 +1,10 @@
 import { spawnSync } from "node:child_process";
 import { symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import fc from "fast-check";
 import { afterAll, expect, test } from "vitest";
 import { diskOf } from "../../../src/workspace/disk.ts";
+import { ignoreMatcher } from "../../../src/workspace/ignore-matcher.ts";
 import { scratch } from "./scratch.ts";
 
 const project = scratch({
@@ -46,6 +48,25 @@ test("paths are ignored exactly when git ignores them", () => {
     false,
     false,
   ]);
+});
+
+test("setting aside the rules that cannot match changes no answer", () => {
+  const textOf = (...pieces) =>
+    fc.array(fc.constantFrom(...pieces), { minLength: 1, maxLength: 5 }).map((all) => all.join(""));
+  const line = textOf("a", "b", "ab", ".", "/", "*", "**", "?", "[ab]", "[!a]", "[a-c]", "[", "]", "!", " ", "\\", "#");
+  const path = fc.array(textOf("a", "b", "c", "a.", "[", "]", " ", "!"), { minLength: 1, maxLength: 3 });
+  const { root, env, remove } = scratch({});
+  let ignored = 0;
+  const property = fc.property(fc.array(line, { maxLength: 4 }), fc.array(path, { minLength: 30 }), (lines, paths) => {
+    writeFileSync(join(root, ".gitignore"), lines.join("\n"));
+    const files = paths.map((names) => names.join("/"));
+    const expected = files.filter(ignoreMatcher(lines.join("\n")));
+    expect(files.filter(diskOf({ root, env }).isIgnored)).toEqual(expected);
+    ignored += expected.length;
+  });
+  fc.assert(property, { seed: 20270104, numRuns: 500 });
+  remove();
+  expect(ignored).toBeGreaterThan(500);
 });
 
 test("symlinks are followed through what does not exist yet, and a loop ends", () => {
