@@ -37,8 +37,10 @@ function keepShown(project: Project, record: string, events: Event[]): void {
 }
 
 const isAlike = (a: unknown, b: unknown) => a === b || JSON.stringify(a) === JSON.stringify(b);
-const isSameState = (a: State, b: State) =>
-  Object.keys({ ...a, ...b }).every((key) => isAlike(a[key as keyof State], b[key as keyof State]));
+
+/** No view shows the dispatches. */
+const looksSame = (a: State, b: State) =>
+  (Object.keys({ ...a, ...b }) as (keyof State)[]).every((key) => key === "dispatches" || isAlike(a[key], b[key]));
 
 const UNCHECKED = { ...FOLD, check: () => undefined };
 
@@ -54,17 +56,12 @@ export function commit(
   const signed = events.map((event) => ({ ...event, actor: { ...event.actor, git } }));
   const root = intent.state.id || undefined;
   const state = replay(intent.state, events);
-  const moved = !isSameState(intent.state, state);
+  const moved = !looksSame(intent.state, state);
   // Before the append, in case this process dies; after it, in case a reader has listed the record in between.
   const relisted = !root || (moved && !isAlike(listingOf(intent), listingOf({ ...intent, state })));
   if (relisted) voidListing(project, intent.record);
-  const { ledger, events: sealed } = append(
-    project,
-    intent.ledger,
-    root,
-    signed,
-    events.every(isPlain) ? UNCHECKED : FOLD,
-  );
+  const fold = events.every(isPlain) ? UNCHECKED : FOLD;
+  const { ledger, events: sealed } = append(project, intent.ledger, root, signed, fold);
   noteRecorded(project, events);
   if (relisted) voidListing(project, intent.record);
   if (edits.length > 0) applyJournal(project, edits);

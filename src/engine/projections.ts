@@ -125,7 +125,7 @@ interface Appended {
   /** The ledger's stamp before. */
   to: string;
   events: Envelope[];
-  /** They changed the state. */
+  /** They changed what a view may show of the state. */
   moved: boolean;
 }
 
