@@ -1,7 +1,7 @@
 import type { Composition } from "../commands/compose/composition.ts";
 import type { Offer, Request } from "../commands/intent/request.ts";
 import { RUNTIME_DIR } from "../method/layout.ts";
-import { checksum } from "../workspace/digests.ts";
+import { sha256 } from "../workspace/digests.ts";
 import { under } from "../workspace/files.ts";
 import { keepIfWritable } from "../workspace/keep.ts";
 import type { Project } from "../workspace/project.ts";
@@ -35,7 +35,7 @@ export interface Session {
 /** Drops whatever the person had begun to ask for. */
 export const NOTHING_PENDING: Session = { request: undefined, offer: undefined, composition: undefined };
 
-const fileOf = ({ root }: Project, id = "") => under(root, RUNTIME_DIR, "chats", `${checksum(id)}.json`);
+const fileOf = ({ root }: Project, id = "") => under(root, RUNTIME_DIR, "chats", `${sha256(id).slice(0, 24)}.json`);
 
 /** Commands from no known chat share one memory. */
 export const sessionState = (project: Project, id: string | undefined): Session =>

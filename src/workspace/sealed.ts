@@ -1,4 +1,5 @@
 import { basename } from "node:path";
+import { sha256 } from "./digests.ts";
 import { readText } from "./files.ts";
 
 // JSON that the engine takes on trust when it reads it back. The line after it holds a key and the same bytes in
@@ -15,6 +16,10 @@ export function sealedText(path: string, value: unknown, key: unknown = basename
 
 export function readSealed<T>(path: string, key: unknown = basename(path)): T | undefined {
   const text = readText(path) ?? "";
-  const body = text.slice(0, text.indexOf("\n"));
-  return body && text.slice(body.length) === sealOf(key, body) ? (JSON.parse(body) as T) : undefined;
+  const first = text.slice(0, text.indexOf("\n"));
+  const rest = text.slice(first.length);
+  if (!first) return undefined;
+  if (rest === sealOf(key, first)) return JSON.parse(first) as T;
+  // 0.1.0 put a digest before the JSON, and chats' state and token counts outlive an upgrade.
+  return first.length === 64 && first === sha256(`${key}${rest}`) ? (JSON.parse(rest) as T) : undefined;
 }

@@ -11,6 +11,7 @@ const CACHES = {
   catalog: /\/catalog\.cache$/,
   session: /\/chats\//,
   code: /\/code\//,
+  remembered: /\/remembered\//,
   others:
     /\/(heartbeats\/|source\/|scheduled\/|committed\.json|identity\.json|journal\.json|open-segment\.json|written)/,
 };

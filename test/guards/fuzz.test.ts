@@ -66,6 +66,7 @@ test("any payload gets a reply in the harness's own protocol", async () => {
     }),
     runs(200),
   );
+  expect((await held.shop.run("verify")).code).toBe(0);
 });
 
 test("no reply that opens with a no approves, whatever follows", async () => {

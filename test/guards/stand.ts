@@ -45,9 +45,11 @@ export function sharedShop(options = {}) {
   return held;
 }
 
-export async function approvedShop(policy = "strict") {
-  const shop = await toPlanStep(await openShop(), policy === "strict" ? "--guard-policy strict" : "");
+export async function approve(shop) {
   await drive(shop, atPlanQuestion);
   await shop.say("Approve Plan");
   return Object.assign(shop, { plan: `${shop.home}/construction/code-generation/code-generation-plan.md` });
 }
+
+export const approvedShop = async (policy = "strict") =>
+  approve(await toPlanStep(await openShop(), policy === "strict" ? "--guard-policy strict" : ""));

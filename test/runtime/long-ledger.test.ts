@@ -45,6 +45,16 @@ test("once a command has found damage in an old segment, hooks know of it, and o
   expect(load(true).damage).toEqual([]);
 });
 
+test("a hook that must rebuild a long ledger's audit file writes all of it", async () => {
+  const { shop, record, load } = await longLedger();
+  const audit = `${record}/audit/${readdirSync(shop.path(`${record}/audit`))[0]}`;
+  const rows = () => shop.read(audit).split("**Event Id**").length - 1;
+  rmSync(shop.path(audit));
+  expect(load(true).unseen).toBeDefined();
+  await shop.say("And again");
+  expect(rows()).toBe(load(false).streams[0].count);
+});
+
 test("a replay that a writer has overtaken leaves that writer's snapshot in place", async () => {
   const { shop, record } = await longLedger();
   const project = { root: shop.root, env: shop.env };
