@@ -38,9 +38,10 @@ function keepShown(project: Project, record: string, events: Event[]): void {
 
 const isAlike = (a: unknown, b: unknown) => a === b || JSON.stringify(a) === JSON.stringify(b);
 
-/** No view shows the dispatches. */
+/** These change with most prompts and dispatches, and no view shows them. */
+const UNSHOWN: (keyof State)[] = ["lastTurn", "dispatches"];
 const looksSame = (a: State, b: State) =>
-  (Object.keys({ ...a, ...b }) as (keyof State)[]).every((key) => key === "dispatches" || isAlike(a[key], b[key]));
+  (Object.keys({ ...a, ...b }) as (keyof State)[]).every((key) => UNSHOWN.includes(key) || isAlike(a[key], b[key]));
 
 const UNCHECKED = { ...FOLD, check: () => undefined };
 

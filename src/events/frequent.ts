@@ -10,4 +10,5 @@ export type RulingType = Extract<EventType, `${string}_BLOCKED` | typeof STOOD_A
 export const isRuling = ({ type }: { type: string }) => type.endsWith("_BLOCKED") || type === STOOD_ASIDE;
 
 /** Its schema asks nothing that its TypeScript type does not, so zod is not loaded to write it. */
-export const isPlain = (event: { type: string }) => isRuling(event) || event.type.startsWith("SUBAGENT_");
+export const isPlain = (event: { type: string }) =>
+  isRuling(event) || event.type.startsWith("SUBAGENT_") || event.type === "HUMAN_TURN";

@@ -6,7 +6,7 @@ import { EVENTS } from "../../src/events/vocabulary.ts";
 import { approve, approvedShop, ruleOf, toPlanStep } from "../guards/stand.ts";
 import { openShop } from "../support/open-shop.ts";
 
-// What a tool call's hook leaves out to be quick, and that nothing is lost by it.
+// What a hook leaves out to be quick, and that nothing is lost by it.
 
 const write = (shop, env = {}) =>
   shop.tool("Write", { file_path: shop.path("src/app.js"), content: "x" }, undefined, env);
@@ -24,7 +24,7 @@ test("an event that is written unchecked has a schema of plain strings", () => {
   }
 });
 
-test("after refusals, the views are what a rebuild gives", async () => {
+test("after refusals, prompts and dispatches, the views are what a rebuild gives", async () => {
   const shop = await toPlanStep(await openShop());
   const files = [`${shop.home}/aidlc-state.md`, auditOf(shop)];
   async function expectAsRebuilt() {
@@ -35,6 +35,10 @@ test("after refusals, the views are what a rebuild gives", async () => {
   }
   await write(shop);
   expect(shop.read(files[1])).toContain("PLAN_APPROVAL_BLOCKED");
+  await expectAsRebuilt();
+  await shop.say("How is it going?");
+  await shop.tool("Agent", { subagent_type: "Explore", prompt: "Look" });
+  expect(shop.read(files[1])).toContain("SUBAGENT_DISPATCHED");
   await expectAsRebuilt();
   shop.write(files[0], "Edited by hand");
   await write(shop);
