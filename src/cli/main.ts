@@ -1,5 +1,5 @@
 import { BIN_DIR, RUNTIME_DIR } from "../method/layout.ts";
-import { openBundle } from "../runtime/code-cache.ts";
+import { openBundle } from "../runtime/bundle.ts";
 import { type Chunks, link } from "../runtime/link.ts";
 
 // Built into `aidlc.cjs`: it picks a bundle, runs it and exits.
