@@ -26,7 +26,7 @@ async function commitLater(shop): Promise<void> {
   shop.commit();
 }
 
-async function bugFix({ events = 100, intents = 1, files = 0, transcriptBytes = undefined } = {}) {
+async function bugFix({ events = 100, intents = 1, files = 0, transcriptBytes = undefined, lines = 0 } = {}) {
   const many = Array.from({ length: files }, (_, at) => [`src/p${at % 2000}/m${at}.py`, `value = ${at % 100}\n`]);
   const shop = await newShop({ files: { ...TOY_FILES, ...Object.fromEntries(many) } });
   if (intents > 1) {
@@ -36,8 +36,12 @@ async function bugFix({ events = 100, intents = 1, files = 0, transcriptBytes = 
   }
   const { length } = intents > 1 ? await shop.json("engine intent list --all --json") : [];
   if (length !== intents - 1) throw new Error(`Made ${length} earlier intents instead of ${intents - 1}.`);
+  const rules = "- Keep the compiler in strict mode, and turn no lint rule off without a reason.\n".repeat(lines);
+  if (lines > 0) shop.write("aidlc/spaces/default/memory/team.md", `## Code Style\n\n${rules}`);
+  const plan = `# Plan\n\n${"- [ ] Change how `total` rounds, and add a test for a negative amount.\n".repeat(lines)}`;
+  const content = (path: string) => (lines > 0 && path.endsWith("/code-generation-plan.md") ? plan : undefined);
   await shop.start();
-  const site = new OurSite(shop, newTranscript(shop.root, transcriptBytes));
+  const site = new OurSite(shop, newTranscript(shop.root, transcriptBytes), content);
   await site.reach("planning");
   lengthen(shop, events);
   await commitLater(shop);
@@ -64,6 +68,7 @@ const CASES: Record<string, { against?: string; make(): Promise<OurSite> }> = {
   "500 intents": { against: "small", make: () => bugFix({ intents: 500 }) },
   "100,000 files": { against: "small", make: () => bugFix({ files: 100_000 }) },
   "200 MB transcript": { against: "small", make: () => bugFix({ transcriptBytes: 200e6 }) },
+  "200 rules and steps": { against: "small", make: () => bugFix({ lines: 200 }) },
   "1 unit": { make: () => feature(1) },
   "100 units": { against: "1 unit", make: () => feature(100) },
 };
