@@ -1,5 +1,6 @@
 import { cpSync, existsSync, mkdirSync, readFileSync, rmSync, utimesSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { setTimeout } from "node:timers/promises";
 import { describe, expect, test } from "vitest";
 import { uncommittedEvents } from "../../src/ledger/committed.ts";
 import { indexStamp } from "../../src/ledger/open-segment.ts";
@@ -115,6 +116,17 @@ describe("a hook's memory of a long ledger", () => {
       load(hook);
     }
     expect(segmentPaths(project)).toHaveLength(34);
+  });
+
+  test("covers the segments that changed last, whatever their names", async () => {
+    const { project, hook, dir } = long();
+    const [first] = segmentPaths(project);
+    await setTimeout(20);
+    age(first, 3000);
+    age(dir, 2000);
+    load(hook);
+    const { seen, stamp } = load(hook);
+    expect([seen.length, join(project.root, seen.at(-1).file), stamp]).toEqual([8, first, load(project).stamp]);
   });
 
   test("is not obeyed when it is damaged, nor while the ledger is", () => {
