@@ -1,5 +1,5 @@
 import { fstatSync, readSync, writeSync } from "node:fs";
-import { withoutMark } from "../workspace/files.ts";
+import { withoutMark } from "../method/characters.ts";
 import type { Terminal } from "./command.ts";
 
 // Node's stream objects take milliseconds to load, so the descriptors are used directly.

@@ -1,3 +1,5 @@
+import { withoutMark } from "../method/characters.ts";
+
 // A line scanner, not a Markdown parser: hooks read memory on every tool call, and edits must keep every other byte.
 
 export interface Line {
@@ -16,7 +18,7 @@ export interface Span {
   end: number;
 }
 
-export const splitLines = (text: string): string[] => text.replace(/^\uFEFF/, "").split(/\r\n|\r|\n/);
+export const splitLines = (text: string): string[] => withoutMark(text).split(/\r\n|\r|\n/);
 
 /** Text without emphasis, quotes, invisible characters, full-width forms and uneven spacing. */
 export const plain = (text: string): string =>

@@ -6,6 +6,7 @@ import type { Event } from "../events/vocabulary.ts";
 import { append } from "../ledger/append.ts";
 import { withLock } from "../ledger/lock.ts";
 import { derivedDir } from "../method/layout.ts";
+import { isSameJson } from "../method/same-json.ts";
 import { replay } from "../projections/replay.ts";
 import type { State } from "../projections/state.ts";
 import { readText } from "../workspace/files.ts";
@@ -36,12 +37,9 @@ function keepShown(project: Project, record: string, events: Event[]): void {
   }
 }
 
-const isAlike = (a: unknown, b: unknown) => a === b || JSON.stringify(a) === JSON.stringify(b);
-
 /** These change with most prompts and dispatches, and no view shows them. */
-const UNSHOWN: (keyof State)[] = ["lastTurn", "dispatches"];
-const looksSame = (a: State, b: State) =>
-  (Object.keys({ ...a, ...b }) as (keyof State)[]).every((key) => UNSHOWN.includes(key) || isAlike(a[key], b[key]));
+const UNSHOWN = { lastTurn: undefined, dispatches: undefined } satisfies Partial<Record<keyof State, undefined>>;
+const looksSame = (a: State, b: State) => isSameJson({ ...a, ...UNSHOWN }, { ...b, ...UNSHOWN });
 
 const UNCHECKED = { ...FOLD, check: () => undefined };
 
@@ -59,7 +57,7 @@ export function commit(
   const state = replay(intent.state, events);
   const moved = !looksSame(intent.state, state);
   // Before the append, in case this process dies; after it, in case a reader has listed the record in between.
-  const relisted = !root || (moved && !isAlike(listingOf(intent), listingOf({ ...intent, state })));
+  const relisted = !root || (moved && !isSameJson(listingOf(intent), listingOf({ ...intent, state })));
   if (relisted) voidListing(project, intent.record);
   const fold = events.every(isPlain) ? UNCHECKED : FOLD;
   const { ledger, events: sealed } = append(project, intent.ledger, root, signed, fold);

@@ -1,5 +1,6 @@
 import { parse as parseJsonc } from "jsonc-parser";
 import { parse as parseToml } from "smol-toml";
+import { withoutMark } from "../method/characters.ts";
 import { LOCAL_SETTINGS, PROJECT_SETTINGS } from "../method/layout.ts";
 import type { HarnessName } from "../method/vocabulary.ts";
 import { fieldsOf, isFields, listOf } from "./dialects/payload.ts";
@@ -109,7 +110,7 @@ function dangerIn({ at, value }: Leaf): string | undefined {
 /** Undefined when the text does not parse. */
 export function settingsIn(text: string | undefined, parse: (text: string) => unknown): unknown {
   try {
-    return parse((text ?? "").replace(/^\uFEFF/, ""));
+    return parse(withoutMark(text ?? ""));
   } catch {
     return undefined;
   }

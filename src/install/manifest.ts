@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import * as z from "zod/mini";
 import { isOurWiring, MANIFEST } from "../harnesses/wiring.ts";
+import { withoutMark } from "../method/characters.ts";
 import { HARNESS_NAMES } from "../method/vocabulary.ts";
 import { Refused, refusal } from "../policy/refusal.ts";
 import { sha256 } from "../workspace/digests.ts";
@@ -33,7 +34,7 @@ export type Manifest = z.output<typeof schema>;
 
 /** Git, editors and formatters change line endings, byte order marks, blank lines and JSON's layout without anyone editing. */
 export function digestOf(text: string): string {
-  const plain = text.replace(/^\uFEFF/, "").replace(/(?:\r?\n)+/g, "\n");
+  const plain = withoutMark(text).replace(/(?:\r?\n)+/g, "\n");
   return sha256(plain.startsWith("{") ? plain.replace(/("(?:[^"\\]|\\.)*")|\s+/g, "$1") : plain);
 }
 

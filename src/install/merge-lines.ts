@@ -1,6 +1,7 @@
 import { parse } from "smol-toml";
 import { fieldsOf } from "../harnesses/dialects/payload.ts";
 import type { Entry } from "../harnesses/kits/kit.ts";
+import { withoutMark } from "../method/characters.ts";
 import { eolOf } from "./json-edit.ts";
 import type { Footprint, Merge, Merged } from "./merge.ts";
 
@@ -39,7 +40,7 @@ const MARK = "# aidlc";
 
 function tableOf(text: string): unknown {
   try {
-    return parse(text.replace(/^\uFEFF/, ""));
+    return parse(withoutMark(text));
   } catch (error) {
     if (!(error instanceof Error && "line" in error)) throw error;
     throw new SyntaxError(`${error.message.split("\n")[0]} on line ${error.line}`);

@@ -1,6 +1,7 @@
 import { isUtf8 } from "node:buffer";
 import { closeSync, openSync, readSync } from "node:fs";
-import { ifPresent, withoutMark } from "../workspace/files.ts";
+import { withoutMark } from "../method/characters.ts";
+import { ifPresent } from "../workspace/files.ts";
 import type { Project } from "../workspace/project.ts";
 import { orRefuse } from "./failure.ts";
 import { keepLockAlive } from "./lock.ts";

@@ -1,5 +1,6 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
+import { withoutMark } from "../method/characters.ts";
 
 const ABSENT = new Set(["ENOENT", "ENOTDIR", "EISDIR"]);
 
@@ -17,8 +18,6 @@ export function ifPresent<T>(operation: () => T): T | undefined {
 export const under = (...parts: string[]) => parts.join("/");
 
 export const statOf = (path: string) => ifPresent(() => statSync(path, { throwIfNoEntry: false }));
-
-export const withoutMark = (text: string) => (text.startsWith("\uFEFF") ? text.slice(1) : text);
 
 /** UTF-8 text without a byte order mark. A file over `maxBytes` counts as absent. */
 export function readText(path: string, maxBytes = Number.POSITIVE_INFINITY): string | undefined {

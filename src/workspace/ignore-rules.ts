@@ -37,30 +37,26 @@ const isLiteral = (part: string) => !part.includes("*") && !part.includes("?") &
 const mayMatch = ({ needs }: Rule, names: string[]) =>
   needs.every((part) => (isLiteral(part) ? names.includes(part) : names.some((name) => matchesWildcard(part, name))));
 
+const folderOf = (names: string[]) => names.slice(0, -1).join("/");
+
 /** Git's rules: a deeper file wins over a higher one, and nothing under an ignored folder can come back. */
 export function ignoreRules({ root, env }: Project, disk: Disk): (path: string) => boolean {
   const { top, exclude } = repositoryOf(root, disk);
   const personal = under(env.XDG_CONFIG_HOME ?? under(disk.home, ".config"), "git/ignore");
-  const known = new Map<string, Rule[]>();
-  const rulesAt = (dir: string[]): Rule[] => {
-    const key = dir.join("/");
-    const cached = known.get(key);
-    if (cached) return cached;
-    const files = [...(dir.length === 0 ? [personal, exclude ?? personal] : []), under(top, ...dir, ".gitignore")];
+  const rulesAt: (dir: string) => Rule[] = memoised((dir) => {
+    const files = [...(dir ? [] : [personal, exclude ?? personal]), under(top, dir, ".gitignore")];
     const lines = files.flatMap((file) => disk.read(file)?.replaceAll("\r\n", "\n").split("\n") ?? []);
     const own = lines
       .filter((line) => line.trim() !== "" && !line.startsWith("#"))
-      .map((line) => ({ line: dir.length === 0 ? line : anchoredAt(key, line), needs: needsOf(line) }));
-    const rules = [...(dir.length > 0 ? rulesAt(dir.slice(0, -1)) : []), ...own];
-    known.set(key, rules);
-    return rules;
-  };
+      .map((line) => ({ line: dir ? anchoredAt(dir, line) : line, needs: needsOf(line) }));
+    return dir ? [...rulesAt(folderOf(dir.split("/"))), ...own] : own;
+  });
   const matcherOf = memoised(ignoreMatcher);
   return (path) => {
     const names = relative(top, under(root, path)).split(sep);
     if (path === "." || names[0] === "" || names[0] === "..") return false;
     // Compiling a usual file's hundred rules takes 5 to 10 ms, and few of them could match.
-    const rules = rulesAt(names.slice(0, -1)).filter((rule) => mayMatch(rule, names));
+    const rules = rulesAt(folderOf(names)).filter((rule) => mayMatch(rule, names));
     if (rules.length === 0) return false;
     const isFolder = path.endsWith("/") || disk.kindOf(under(root, path)) === "directory";
     return matcherOf(rules.map(({ line }) => line).join("\n"))(names.join("/") + (isFolder ? "/" : ""));

@@ -1,6 +1,7 @@
 import stringify from "fast-json-stable-stringify";
 import type { PlannedStage } from "../../events/shapes.ts";
 import type { Catalog } from "../../method/catalog.ts";
+import { isSameJson } from "../../method/same-json.ts";
 import { REVIEW_CLASSES, type ReviewClass } from "../../method/vocabulary.ts";
 import { currentSlot, isFinished, markOfStage, plannedStages, routeOf } from "../../projections/slots.ts";
 import type { State } from "../../projections/state.ts";
@@ -10,15 +11,6 @@ import { askToDrop } from "./confirm.ts";
 import { applicable, keepPlace, planned, routeChange, scopeDefaults } from "./reroute.ts";
 
 const level = (review: ReviewClass = "none") => REVIEW_CLASSES.indexOf(review);
-
-/** Every command compares all the stages, and this is several times quicker than writing each side out. */
-function isSameJson(a: unknown, b: unknown): boolean {
-  if (typeof a !== "object" || typeof b !== "object" || !a || !b) return a === b;
-  const [one, other] = [a, b] as [Record<string, unknown>, Record<string, unknown>];
-  for (const key in one) if (one[key] !== other[key] && !isSameJson(one[key], other[key])) return false;
-  for (const key in other) if (one[key] === undefined && other[key] !== undefined) return false;
-  return true;
-}
 
 /** What a person would no longer be asked or shown, if the stage were run by its new definition. */
 function lossIn(old: PlannedStage, now: PlannedStage | undefined): string | undefined {
