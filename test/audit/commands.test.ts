@@ -77,7 +77,7 @@ describe("log", () => {
     expect(await out("log --type workflow_started")).toMatch(
       /^\w{26} {2}2030-01-03T09:00:01Z {2}conductor {2}WORKFLOW_STARTED {2}.*request="Tidy the cart".*\n$/,
     );
-    expect((await out("log --type workflow_started --all")).match(/Z {2}\S+/g)).toEqual([
+    expect((await out("log --type workflow_started --all")).match(/(?<=:\d\d)Z {2}\S+/g)).toEqual([
       "Z  300102-cart-rounding",
       "Z  300103-tax",
     ]);
